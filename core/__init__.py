@@ -1,0 +1,1 @@
+"""Tickets, the router, its training and its stored runs: the lab without a terminal."""

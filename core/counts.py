@@ -1,0 +1,65 @@
+"""Bags of words, stored sparsely: a ticket uses a few dozen of some thousand columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.int64]
+Floats = NDArray[np.float32]
+
+
+def offsets_of(lengths: Sequence[int] | Indices) -> Indices:
+    """Where each row starts when rows of these lengths lie end to end, and where the last ends."""
+    offsets = np.zeros(len(lengths) + 1, dtype=np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+@dataclass(frozen=True)
+class Counts:
+    """A table without its zeros: row i is `values` at `columns`, both from `offsets[i]` on."""
+
+    offsets: Indices  # (rows + 1,)
+    columns: Indices  # (entries,)
+    values: Floats  # (entries,)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> Indices:
+        return self.offsets[1:] - self.offsets[:-1]
+
+    @classmethod
+    def join(cls, parts: Sequence["Counts"]) -> "Counts":
+        return cls(
+            offsets_of(np.concatenate([part.lengths for part in parts])),
+            np.concatenate([part.columns for part in parts]),
+            np.concatenate([part.values for part in parts]),
+        )
+
+    def take(self, rows: Indices) -> "Counts":
+        """These rows, in this order."""
+        starts = self.offsets[rows]
+        lengths = self.offsets[rows + 1] - starts
+        offsets = offsets_of(lengths)
+        entries = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return Counts(offsets, self.columns[entries], self.values[entries])
+
+    def between(self, start: int, stop: int) -> "Counts":
+        """Rows `start` to `stop`, without a copy."""
+        offsets = self.offsets[start : stop + 1]
+        entries = slice(offsets[0], offsets[-1])
+        return Counts(offsets - offsets[0], self.columns[entries], self.values[entries])
+
+    def transposed(self) -> tuple[Indices, "Counts"]:
+        """The columns in use, and for each a row that holds the rows which use it."""
+        # numpy sorts 16-bit keys by radix, ten times faster than 64-bit ones.
+        keys = self.columns.astype(np.min_scalar_type(self.columns.max(initial=0)))
+        order = np.argsort(keys, kind="stable")
+        uses = np.bincount(self.columns)
+        used = np.flatnonzero(uses > 0)
+        rows = np.repeat(np.arange(len(self)), self.lengths)
+        return used, Counts(offsets_of(uses[used]), rows[order], self.values[order])

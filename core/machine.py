@@ -1,0 +1,49 @@
+"""Manners on a shared machine: few threads, no busy waiting, and a limit on memory."""
+
+import os
+from typing import TYPE_CHECKING
+
+from ticketlab.core.errors import LabError
+from ticketlab.core.settings import Settings
+
+if TYPE_CHECKING:
+    from ticketlab.core.corpus import Corpus
+
+MEMORY_VARIABLE = "TICKETLAB_MEMORY_GB"
+DEFAULT_MEMORY_GB = 2
+DEFAULT_THREADS = min(2, os.cpu_count() or 1)
+
+
+def use_threads(threads: int = DEFAULT_THREADS) -> None:
+    """Load torch, and give this many threads to the work of the calling thread."""
+    # OpenMP reads these as torch loads. Its idle threads would otherwise spin for milliseconds
+    # at a time, which makes four runs on two cores ten times slower.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    os.environ.setdefault("GOMP_SPINCOUNT", "20000")
+    os.environ.setdefault("OMP_NUM_THREADS", str(threads))
+    import torch
+
+    torch.set_num_threads(threads)
+
+
+def check_memory(corpus: "Corpus", settings: Settings) -> None:
+    """Refuse a router that would take more than a fair share of the machine."""
+    # The weights, their gradient, AdamW's two averages, the kept copy, the next one, and its file.
+    copies = 7 * corpus.parameters(settings.hidden)
+    tickets = min(max(settings.batch_size, 1024), len(corpus.train))
+    activations = 8 * tickets * (settings.hidden + len(corpus.teams))
+    needed, limit = 4 * (copies + activations) / 1e9, _memory_limit()
+    if needed > limit:
+        raise LabError(
+            f"A router with {settings.hidden:,} hidden neurons and {len(corpus.vocabulary):,} "
+            f"columns needs about {needed:,.1f} GB, and the limit is {limit:g} GB.\n"
+            f"Lower --hidden or --max-vocabulary, or set {MEMORY_VARIABLE} to lift the limit."
+        )
+
+
+def _memory_limit() -> float:
+    given = os.environ.get(MEMORY_VARIABLE) or DEFAULT_MEMORY_GB
+    try:
+        return float(given)
+    except ValueError:
+        raise LabError(f"{MEMORY_VARIABLE} must be a number of gigabytes, not {given!r}.") from None

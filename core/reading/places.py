@@ -1,0 +1,72 @@
+"""From what `--data` says to the files that it means."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ticketlab import data
+from ticketlab.core.errors import LabError
+from ticketlab.core.reading.public import PUBLIC_SETS
+from ticketlab.core.tickets import BUNDLED, Source
+
+_SPLIT_OF = {
+    "train": "train", "training": "train", "test": "test",
+    **dict.fromkeys(["valid", "validation", "val", "dev"], "valid"),
+}
+_SUFFIXES = {".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".xlsx", ".xlsm"}
+
+
+def locate(place: str) -> Path:
+    """The file or folder. A path that exists wins over a public set of the same name."""
+    if place == BUNDLED:
+        return data.FOLDER
+    path = Path(place).expanduser()
+    try:
+        if place and path.exists():
+            return path.resolve()
+    except OSError as error:
+        raise LabError(f"Cannot read {place}: {error.strerror}.") from None
+    public = PUBLIC_SETS.get(place.lower())
+    if public is None:
+        raise LabError(
+            f"There is no file or folder {place!r}.\n"
+            f"--data takes a path, or one of: {', '.join([BUNDLED, *PUBLIC_SETS])}."
+        )
+    if not public.downloaded:
+        raise LabError(
+            f"{public.name} is not downloaded yet. Run: ticketlab data get {public.name}"
+        )
+    return public.folder
+
+
+def pinned(source: Source) -> Source:
+    """The source, written so that it means the same from any working folder."""
+    path = locate(source.place)
+    names = {data.FOLDER: BUNDLED} | {public.folder: name for name, public in PUBLIC_SETS.items()}
+    return replace(source, place=names.get(path, str(path)))
+
+
+def split_files(path: Path) -> dict[str, Path]:
+    """A folder's train, valid and test files, or {"all": file} where there is only one."""
+    if not path.is_dir():
+        return {"all": path}
+    try:
+        tables = sorted(
+            file
+            for file in path.iterdir()
+            if file.suffix.lower() in _SUFFIXES and not file.name.startswith((".", "~$"))
+        )
+    except OSError as error:
+        raise LabError(f"Cannot read {path}: {error.strerror}.") from None
+    files: dict[str, Path] = {}
+    for file in tables:
+        split = _SPLIT_OF.get(file.stem.lower())
+        if split and files.setdefault(split, file) != file:
+            raise LabError(f"{path} has both {files[split].name} and {file.name}. Keep one.")
+    if "train" in files:
+        return files
+    if len(tables) == 1:
+        return {"all": tables[0]}
+    raise LabError(
+        f"{path} has no train.csv.\n"
+        "Give --data one file of tickets, or a folder with train.csv, valid.csv and test.csv."
+    )

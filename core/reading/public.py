@@ -1,0 +1,85 @@
+"""Public ticket sets, downloaded only when the user asks. Nothing else here goes online."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from ticketlab.core.errors import LabError
+
+MIRROR_VARIABLE = "TICKETLAB_MIRROR"
+
+
+@dataclass(frozen=True)
+class PublicSet:
+    name: str
+    credit: str
+    address: str
+    sums: dict[str, str]  # file name -> SHA-256
+
+    @property
+    def folder(self) -> Path:
+        return platformdirs.user_cache_path("ticketlab") / self.name
+
+    @property
+    def downloaded(self) -> bool:
+        return all((self.folder / file).is_file() for file in self.sums)
+
+    def download(self, progress_bar: Any = False) -> None:
+        """Fetch the files that are missing or damaged. `progress_bar` is as pooch wants it."""
+        import pooch
+
+        mirror = os.environ.get(MIRROR_VARIABLE)
+        address = f"{mirror.rstrip('/')}/{self.name}/" if mirror else self.address
+        pooch.get_logger().setLevel("ERROR")
+        downloader = pooch.HTTPDownloader(progressbar=progress_bar, timeout=20, chunk_size=2**16)
+        for file, sha256 in self.sums.items():
+            try:
+                # pooch writes to a temporary file, and renames it only if its sum is right.
+                pooch.retrieve(address + file, sha256, file, self.folder, downloader=downloader)
+            except (OSError, ValueError) as error:
+                raise LabError(
+                    f"Could not get {address}{file}: {_cause(error)}.\n"
+                    f"Try again, or set {MIRROR_VARIABLE} to a web folder that holds {self.name}/."
+                ) from None
+
+
+def _cause(error: Exception) -> str:
+    if "SHA256" in str(error):
+        return "it is not the published file (its SHA-256 sum differs)"
+    if (response := getattr(error, "response", None)) is not None:
+        return f"the server answered {response.status_code} {response.reason}"
+    return getattr(error, "strerror", None) or f"no connection ({type(error).__name__})"
+
+
+PUBLIC_SETS = {
+    public.name: public
+    for public in (
+        PublicSet(
+            "larkfield",
+            "Larkfield tickets by Nextia Learning, CC0 1.0. Written and labelled by models.",
+            "https://raw.githubusercontent.com/usmanahmed99/nextia-learning-labs/main/C06/data/",
+            {
+                "train.csv": "98487169346f8b0d9bc55a3844849ab95d012b75f01d7083605a6a1cea57aa39",
+                "valid.csv": "f0c7bfa75e75837cdaf891ac8d007a78a018ba8e3488155cf43f2c6a34a064c8",
+                "test.csv": "f373f402bcc9742cdcf8829720710a97b7a1dce5d8e34aaa88d03e7e49a5404e",
+                "split_manifest.json": (
+                    "d043cf720697054fb16e6cfff72ecb49b471d75038308ad5836779a0dd0bf8a5"
+                ),
+            },
+        ),
+        PublicSet(
+            "banking77",
+            "Banking77 by Casanueva, Temčinas, Gerz, Henderson and Vulić (PolyAI), 2020, "
+            "CC BY 4.0.",
+            "https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/"
+            "57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/",
+            {
+                "train.csv": "b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b",
+                "test.csv": "d12d6e3bc4c3103966ae786dc435913c0c563dfa328f5a3646d0e62cfeeb474d",
+            },
+        ),
+    )
+}

@@ -1,0 +1,73 @@
+"""The router: a bag of words in, one hidden layer, a score for each team out."""
+
+import math
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+
+from ticketlab.core.counts import Counts
+from ticketlab.core.sparse import SparseLinear
+
+
+class Dropout(nn.Module):
+    """`nn.Dropout` with a random stream of its own, and the same mask on every processor."""
+
+    def __init__(self, p: float, stream: torch.Generator) -> None:
+        super().__init__()
+        self.p, self.stream = p, stream
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        if not self.training or self.p == 0:
+            return hidden
+        keep = torch.rand(hidden.shape, dtype=torch.float64, generator=self.stream) < 1 - self.p
+        return hidden * (keep / (1 - self.p))
+
+
+class Linear(nn.Module):
+    """`nn.Linear` over given weights. The real one would draw from torch's global stream."""
+
+    def __init__(self, weight: Tensor, bias: Tensor) -> None:
+        super().__init__()
+        self.weight, self.bias = nn.Parameter(weight), nn.Parameter(bias)
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        return nn.functional.linear(hidden, self.weight, self.bias)
+
+
+class Router(nn.Module):
+    def __init__(
+        self, weights: Mapping[str, Tensor], dropout: float, stream: torch.Generator
+    ) -> None:
+        """`weights` are named and shaped as in `weights()`. The masks come from `stream`."""
+        super().__init__()
+        first = weights["layers.0.weight"].T.contiguous()
+        self.words = SparseLinear(first, weights["layers.0.bias"])
+        self.dropout = Dropout(dropout, stream)
+        self.teams = Linear(weights["layers.3.weight"], weights["layers.3.bias"])
+
+    def forward(self, counts: Counts) -> Tensor:
+        hidden = self.words(counts).relu()  # (tickets, hidden)
+        scores: Tensor = self.teams(self.dropout(hidden))  # (tickets, teams)
+        return scores
+
+    def weights(self) -> dict[str, Tensor]:
+        """As the course's network has them: `nn.Linear`'s shapes, in a `Sequential` of four."""
+        return {
+            "layers.0.weight": self.words.weight.detach().T,  # (hidden, vocabulary)
+            "layers.0.bias": self.words.bias.detach(),
+            "layers.3.weight": self.teams.weight.detach(),  # (teams, hidden)
+            "layers.3.bias": self.teams.bias.detach(),
+        }
+
+
+def first_weights(vocabulary: int, hidden: int, teams: int, seed: int) -> dict[str, Tensor]:
+    """What two `nn.Linear` layers draw after `torch.manual_seed(seed)`."""
+    stream = torch.Generator().manual_seed(seed)
+    weights = {}
+    for layer, inputs, outputs in ("layers.0", vocabulary, hidden), ("layers.3", hidden, teams):
+        weight, bias = torch.empty(outputs, inputs), torch.empty(outputs)
+        bound = 1 / math.sqrt(inputs)
+        weights[f"{layer}.weight"] = nn.init.kaiming_uniform_(weight, 5**0.5, generator=stream)
+        weights[f"{layer}.bias"] = nn.init.uniform_(bias, -bound, bound, generator=stream)
+    return weights

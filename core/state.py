@@ -1,0 +1,22 @@
+"""What a run hands to the screen after each epoch."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ticketlab.core.history import History
+
+if TYPE_CHECKING:  # the lab shows a state before torch has loaded
+    from ticketlab.core.measuring import Answers
+    from ticketlab.core.routing import TrainedRouter
+
+
+@dataclass(frozen=True)
+class State:
+    """A run after some epoch. Nothing in it changes, so any thread may read it."""
+
+    history: History
+    kept: "TrainedRouter | None" = None  # the best epoch's
+    answers: tuple["Answers", ...] = ()  # each epoch's, to the validation tickets
+    run_id: str | None = None
+    save_problem: str | None = None
+    replay_differs: bool = False  # from the stored run that this one resumes

@@ -1,0 +1,1 @@
+"""Runs on disk. saved/README.md describes the format."""

@@ -1,0 +1,73 @@
+"""Tickets in memory, and where they came from."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+BUNDLED = "bundled"
+
+
+class Ticket(NamedTuple):
+    id: str
+    text: str
+    team: str
+
+
+class Copy(NamedTuple):
+    """A new training ticket, made from the training ticket `source_id` by one rule."""
+
+    source_id: str
+    text: str
+    team: str
+    rule: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, a folder or a set's name, and the columns to read if the user named them."""
+
+    place: str = BUNDLED
+    text_columns: tuple[str, ...] = ()
+    label_column: str | None = None
+
+    @property
+    def name(self) -> str:
+        return Path(self.place).name
+
+
+@dataclass(frozen=True)
+class FileSummary:
+    """What was taken from one file."""
+
+    text_columns: tuple[str, ...]
+    label_column: str
+    fingerprint: str
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    source: Source
+    teams: tuple[str, ...]
+    train: tuple[Ticket, ...]
+    valid: tuple[Ticket, ...]
+    test: tuple[Ticket, ...] = ()
+    token_limit: int | None = None  # how many of a ticket's tokens count; None: all
+    planted: frozenset[str] = frozenset()  # ids of training tickets given a wrong team on purpose
+    files: Mapping[str, FileSummary] = field(default_factory=dict)
+    left_out: Mapping[str, int] = field(default_factory=dict)  # reason -> rows
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for two sets on which every run is the same."""
+        return fingerprint(self.train) + fingerprint(self.valid)
+
+
+def fingerprint(tickets: Iterable[Ticket | Copy]) -> str:
+    """Of texts and teams, not of bytes: saving a file in another encoding changes nothing."""
+    digest = hashlib.sha256()
+    for ticket in tickets:
+        digest.update(f"{ticket.text}\0{ticket.team}\0".encode())
+    return digest.hexdigest()[:16]

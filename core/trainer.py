@@ -1,0 +1,74 @@
+"""The one training loop, stepped an epoch at a time."""
+
+import math
+from collections.abc import Callable
+
+import torch
+from torch.nn.functional import cross_entropy
+
+from ticketlab.core.corpus import Corpus
+from ticketlab.core.history import Record
+from ticketlab.core.machine import check_memory
+from ticketlab.core.measuring import Answers, measure
+from ticketlab.core.optimizer import AdamW
+from ticketlab.core.router import Router, first_weights
+from ticketlab.core.settings import Settings
+from ticketlab.core.stopping import EarlyStopping
+
+
+class Trainer:
+    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+        check_memory(corpus, settings)
+        self.corpus, self.settings = corpus, settings
+        weights = first_weights(
+            len(corpus.vocabulary), settings.hidden, len(corpus.teams), settings.seed
+        )
+        # The run's own stream orders the tickets and draws the masks, and nothing else uses it.
+        self._stream = torch.Generator().manual_seed(settings.seed)
+        self.router = Router(weights, settings.dropout, self._stream)
+        self._optimizer = AdamW(self.router.parameters(), settings.lr, settings.weight_decay)
+        self._stopping = EarlyStopping(settings.patience)
+
+    def epoch(self, after_batch: Callable[[float], None] | None = None) -> tuple[Record, Answers]:
+        """Train one more epoch. Gives its record and its answers to the validation tickets.
+
+        `after_batch` is told the share done. It may raise, to abandon the trainer.
+        """
+        train, size = self.corpus.train, self.settings.batch_size
+        self.router.train()
+        order = torch.randperm(len(train), generator=self._stream).numpy()
+        for start in range(0, len(train), size):
+            batch = train.take(order[start : start + size])
+            loss = cross_entropy(self.router(batch.counts), torch.from_numpy(batch.teams))
+            self._optimizer.zero_grad()
+            loss.backward()
+            self._optimizer.step()
+            if after_batch:
+                after_batch(start / len(train))
+        return self._measure()
+
+    def _measure(self) -> tuple[Record, Answers]:
+        self.router.eval()
+        train = measure(self.router, self.corpus.train)
+        valid = measure(self.router, self.corpus.valid)
+        self._stopping.observe(valid.mean_loss)
+        record = Record(
+            epoch=self._stopping.epoch,
+            train_loss=train.mean_loss,
+            train_acc=train.accuracy,
+            valid_loss=valid.mean_loss,
+            valid_acc=valid.accuracy,
+            wrong=valid.wrong,
+            sure_when_wrong=valid.sure_when_wrong,
+            sure_when_right=valid.sure_when_right,
+            worst_loss=float(valid.loss.max()),
+            waited=self._stopping.waited,
+            weight_size=self._weight_size(),
+            memorised=int(train.right[self.corpus.planted].sum()),
+        )
+        return record, valid
+
+    def _weight_size(self) -> float:
+        weights = [parameter.detach() for parameter in self.router.parameters()]
+        length = math.hypot(*(float(weight.norm()) for weight in weights))
+        return length / math.sqrt(sum(weight.numel() for weight in weights))

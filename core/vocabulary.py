@@ -1,0 +1,91 @@
+"""The tokens that the router knows, and the input that they make of a text."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from ticketlab.core.counts import Counts, Indices, offsets_of
+from ticketlab.core.tokens import is_word, tokenize
+
+UNKNOWN = 1  # column 0 is unused, as in the lesson
+FIRST_TOKEN = 2
+_TEXTS_AT_ONCE = 4096
+
+
+class Tokenized:
+    """Texts with each token replaced by a number, so that each text is tokenized only once."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        flat, lengths = array("i"), []
+        for text in texts:
+            tokens = tokenize(text)
+            flat.extend(map(numbers.__getitem__, tokens))
+            lengths.append(len(tokens))
+        self.tokens = list(numbers)
+        self.numbers = np.frombuffer(flat, dtype=np.intc)  # every text's tokens, end to end
+        self.offsets = offsets_of(lengths)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    tokens: tuple[str, ...]  # those of columns 2, 3, ...
+    token_limit: int | None = None  # how many of a text's tokens count; None: all
+    cut: int = 0  # tokens seen twice or more for which there was no room
+
+    @classmethod
+    def learn(cls, training: Tokenized, most: int, token_limit: int | None) -> "Vocabulary":
+        """The tokens seen twice or more; of too many, the most frequent."""
+        seen = zip(np.bincount(training.numbers).tolist(), training.tokens, strict=True)
+        ranked = sorted((-times, token) for times, token in seen if times >= 2)
+        kept = sorted(token for _, token in ranked[:most])
+        return cls(tuple(kept), token_limit, cut=len(ranked) - len(kept))
+
+    def __len__(self) -> int:
+        return FIRST_TOKEN + len(self.tokens)
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        return {token: column for column, token in enumerate(self.tokens, FIRST_TOKEN)}
+
+    def token_at(self, column: int) -> str:
+        return self.tokens[column - FIRST_TOKEN] if column >= FIRST_TOKEN else "(unknown)"
+
+    def count(self, texts: Sequence[str] | Tokenized) -> Counts:
+        """The router's input: log(1 + count) for each text and column."""
+        tokenized = texts if isinstance(texts, Tokenized) else Tokenized(texts)
+        column_of = np.array([self.columns.get(t, UNKNOWN) for t in tokenized.tokens], np.int64)
+        parts = []
+        for start in range(0, len(tokenized) or 1, _TEXTS_AT_ONCE):
+            offsets = tokenized.offsets[start : start + _TEXTS_AT_ONCE + 1]
+            columns = column_of[tokenized.numbers[offsets[0] : offsets[-1]]]
+            parts.append(self._tally(offsets - offsets[0], columns))
+        return Counts.join(parts)
+
+    def knows_a_word(self, counts: Counts) -> list[bool]:
+        """For each text, whether it holds a known word: digits and punctuation are not words."""
+        words_before = offsets_of(self._word_columns[counts.columns])
+        return [words > 0 for words in np.diff(words_before[counts.offsets]).tolist()]
+
+    @cached_property
+    def _word_columns(self) -> Indices:
+        return np.array([0] * FIRST_TOKEN + [is_word(token) for token in self.tokens], np.int64)
+
+    def _tally(self, offsets: Indices, columns: Indices) -> Counts:
+        texts = len(offsets) - 1
+        rows = np.repeat(np.arange(texts), np.diff(offsets))
+        cells = rows * len(self) + columns
+        if self.token_limit is not None:
+            cells = cells[np.arange(len(cells)) - offsets[rows] < self.token_limit]
+        cells, times = np.unique(cells, return_counts=True)
+        rows, columns = np.divmod(cells, len(self))
+        lengths = np.bincount(rows, minlength=texts)
+        return Counts(offsets_of(lengths), columns, np.log1p(times).astype(np.float32))
