@@ -1,0 +1,124 @@
+"""The Textual app. It wires the tabs and the keys to the lab, and computes nothing."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rich.segment import Segment
+from textual.app import App
+from textual.binding import Binding
+from textual.color import Color
+from textual.filter import LineFilter
+from textual.message import Message
+from textual.timer import Timer
+
+from ticketlab.core.errors import LabError
+from ticketlab.core.machine import DEFAULT_THREADS
+from ticketlab.core.storage.store import Store
+from ticketlab.tui.lab import Lab, Request
+from ticketlab.tui.main_screen import MainScreen
+from ticketlab.tui.playback import PACES
+from ticketlab.tui.views.ascii import to_ascii
+
+_FRAME_SECONDS = 0.02
+
+
+class Call(Message):
+    def __init__(self, callback: Callable[[], None]) -> None:
+        super().__init__()
+        self.callback = callback
+
+
+class _AsciiFilter(LineFilter):
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(to_ascii(segment.text), segment.style) for segment in segments]
+
+
+class LabApp(App[LabError]):
+    """Its result is the error that kept it from starting, if there was one."""
+
+    CSS_PATH = "lab.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS = [Binding("q", "quit"), Binding("ctrl+c", "quit", priority=True)]
+
+    def __init__(
+        self, request: Request, store: Store, threads: int = DEFAULT_THREADS, ascii: bool = False
+    ) -> None:
+        self._ascii = [_AsciiFilter()] if ascii else []
+        super().__init__(ansi_color=True)
+        self.theme = "ansi-dark"
+        self.animation_level = "none"
+        self.lab = Lab(self, request, store, threads)
+        self._main = MainScreen(self.lab)
+        self._drawn_at = self._asked_at = 0.0
+        self._next_draw: Timer | None = None
+        self._next_epoch: Timer | None = None
+
+    def get_default_screen(self) -> MainScreen:
+        return self._main
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._ascii]
+
+    def on_ready(self) -> None:
+        self.lab.start()  # only now: loading torch would hold up the first frame
+
+    def on_unmount(self) -> None:
+        self.lab.close()
+
+    def in_background(self, job: Callable[[], None]) -> None:
+        self.run_worker(job, thread=True, description="")
+
+    def on_screen_thread(self, callback: Callable[[], None]) -> None:
+        self.post_message(Call(callback))
+
+    def could_not_start(self, error: LabError) -> None:
+        from ticketlab.core.reading.columns import UnclearColumns
+
+        if not isinstance(error, UnclearColumns) or self.lab.request.resumed:
+            self.exit(error)
+            return
+        from ticketlab.tui.dialogs.columns import ColumnPicker
+
+        self.push_screen(ColumnPicker(self.lab, error))
+
+    async def run_action(self, action: Any, *args: Any, **options: Any) -> bool:
+        """Every key's action comes through here, so none has to ask for a redraw."""
+        self.lab.error = self.lab.hint = ""
+        handled = await super().run_action(action, *args, **options)
+        self._changed()
+        return handled
+
+    def on_call(self, message: Call) -> None:
+        message.callback()
+        self._changed()
+
+    def _changed(self) -> None:
+        self._keep_playing()
+        self.lab.send_orders()
+        # At once if the screen is at rest; a burst of keys or epochs shares one frame.
+        if self._next_draw is None:
+            wait = self._drawn_at + _FRAME_SECONDS - time.monotonic()
+            if wait > 0:
+                self._next_draw = self.set_timer(wait, self._draw)
+            else:
+                self._draw()
+
+    def _draw(self) -> None:
+        self._next_draw = None
+        if self.is_running and self.screen_stack:
+            getattr(self.screen, "draw", self._main.draw)()
+        self._drawn_at = time.monotonic()
+
+    def _keep_playing(self) -> None:
+        playback = self.lab.playback
+        if self._next_epoch:
+            self._next_epoch.stop()
+        if playback.waiting or not playback.playing:
+            return
+        wait = self._asked_at + PACES[playback.pace] - time.monotonic()
+        if wait > 0:
+            self._next_epoch = self.set_timer(wait, self._changed)
+        else:
+            self._asked_at = time.monotonic()
+            playback.tick()

@@ -1,0 +1,51 @@
+"""The `ticketlab` command, and the one place where errors become messages."""
+
+import codecs
+import io
+import os
+import signal
+import sys
+
+import click
+
+from ticketlab.core.errors import LabError
+from ticketlab.tui.cli import data, route, runs, train
+from ticketlab.tui.cli.lab import lab, resume
+from ticketlab.tui.cli.output import say
+from ticketlab.tui.views.ascii import to_ascii
+
+for command in resume, train.train, route.route, route.test, runs.runs, data.data:
+    lab.add_command(command)
+
+
+def main() -> None:
+    _never_fail_on_a_glyph()
+    try:
+        sys.exit(lab.main(prog_name="ticketlab", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+    except click.UsageError as error:
+        where = error.ctx.command_path if error.ctx else "ticketlab"
+        say(f"{error.format_message()}\nSee: {where} --help")
+    except LabError as error:
+        say(error)
+    except MemoryError:
+        say("The machine is out of memory. Use fewer tickets, or a smaller router.")
+    except click.Abort:
+        sys.exit(128 + signal.SIGINT)
+    except OSError as error:  # a full disk under stdout, say
+        say(f"{error.filename or 'Cannot go on'}: {error.strerror or error}.")
+        os._exit(2)  # a normal exit would try the same write again
+    sys.exit(2)
+
+
+def _never_fail_on_a_glyph() -> None:
+    def stand_in(error: UnicodeError) -> tuple[bytes, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        text = to_ascii(error.object[error.start : error.end])
+        return text.encode("ascii", "replace"), error.end
+
+    codecs.register_error("ticketlab", stand_in)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="ticketlab")

@@ -1,0 +1,81 @@
+"""Options that several subcommands share. Each turns its flags into one value."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from ticketlab.core.machine import DEFAULT_THREADS
+from ticketlab.core.settings import SETTINGS, Settings
+from ticketlab.core.storage.store import SAVED_VARIABLE, Store
+from ticketlab.core.tickets import BUNDLED, Source
+
+Command = Callable[..., Any]
+
+
+def source_options(command: Command) -> Command:
+    """Passes `source`, which is None if no flag was given."""
+
+    @click.option(
+        "--data",
+        metavar="D",
+        type=click.Path(readable=False),
+        help="A file, a folder, or a set's name.  [default: the bundled tickets]",
+    )
+    @click.option("--text-column", metavar="NAME", multiple=True, help="Repeat it to join columns.")
+    @click.option("--label-column", metavar="NAME", help="The column with each ticket's team.")
+    @wraps(command)
+    def with_source(
+        data: str | None, text_column: tuple[str, ...], label_column: str | None, **rest: Any
+    ) -> Any:
+        given = data is not None or text_column or label_column
+        source = Source(BUNDLED if data is None else data, text_column, label_column)
+        return command(source=source if given else None, **rest)
+
+    return with_source
+
+
+def settings_options(command: Command) -> Command:
+    """Passes `changes`: the settings that were given, checked."""
+
+    @wraps(command)
+    def with_settings(**given: Any) -> Any:
+        typed = {name: given.pop(name) for name in SETTINGS}
+        changes = {name: SETTINGS[name].parse(v) for name, v in typed.items() if v is not None}
+        return command(changes=changes, **given)
+
+    decorated: Command = with_settings
+    for name, setting in reversed(SETTINGS.items()):
+        kind = "KINDS" if setting.choices else "N" if isinstance(setting.default, int) else "X"
+        help = f"{setting.help}.  [default: {setting.show(getattr(Settings, name))}]"
+        decorated = click.option(f"--{setting.flag}", metavar=kind, help=help)(decorated)
+    return decorated
+
+
+def _remember_saved(context: click.Context, _option: click.Parameter, folder: str | None) -> None:
+    if folder:
+        context.meta["saved"] = folder  # shared by nested commands, so it may come at any level
+
+
+def current_store() -> Store:
+    return Store.at(click.get_current_context().meta.get("saved"))
+
+
+saved_option = click.option(
+    "--saved",
+    metavar="DIR",
+    type=click.Path(readable=False),
+    expose_value=False,
+    callback=_remember_saved,
+    help=f"Where runs live.  [default: ${SAVED_VARIABLE}, ./saved, or your data folder]",
+)
+threads_option = click.option(
+    "--threads",
+    metavar="N",
+    type=click.IntRange(1, 256),
+    default=DEFAULT_THREADS,
+    show_default=True,
+    help="Threads for torch.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")

@@ -1,0 +1,138 @@
+"""`ticketlab route` and `ticketlab test`: a stored router at work."""
+
+import io
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ticketlab.core.errors import LabError
+from ticketlab.core.machine import use_threads
+from ticketlab.core.tickets import Source
+from ticketlab.tui.cli.options import (
+    current_store,
+    json_option,
+    saved_option,
+    source_options,
+    threads_option,
+)
+from ticketlab.tui.cli.output import emit, progress, read_tickets, say, show
+from ticketlab.tui.exports import write_csv
+from ticketlab.tui.views.words import count, number, plain
+
+if TYPE_CHECKING:
+    from ticketlab.core.reading.columns import Entry
+
+
+@click.command()
+@click.argument("run")
+@click.argument("texts", nargs=-1, metavar="[TEXT]...")
+@click.option("--file", metavar="F", type=click.Path(readable=False), help="A table, or lines.")
+@click.option("--text-column", metavar="NAME", multiple=True, help="Repeat it to join columns.")
+@click.option("--unsure-below", metavar="P", default=0.0, help="Mark these for a person.")
+@click.option("--out", metavar="F", type=click.Path(path_type=Path), help="Write a CSV file.")
+@threads_option
+@saved_option
+@json_option
+def route(
+    run: str,
+    texts: tuple[str, ...],
+    file: str | None,
+    text_column: tuple[str, ...],
+    unsure_below: float,
+    out: Path | None,
+    threads: int,
+    as_json: bool,
+) -> None:
+    """Send tickets to teams with a saved router.
+
+    RUN is an id, a folder, or last. Without TEXT or --file, reads one ticket a line from stdin.
+    """
+    if not 0 <= unsure_below <= 1:
+        raise LabError(f"--unsure-below must be a probability from 0 to 1, not {unsure_below}.")
+    if texts and file:
+        raise LabError("Give either texts or --file, not both.")
+    if out and as_json:
+        raise LabError("--out writes CSV. For JSON in a file, use: --json > FILE")
+    stored = current_store().find(run)
+    batches = _batches(texts, file, text_column)
+    use_threads(threads)
+    from ticketlab.core.routing import TrainedRouter
+
+    router = TrainedRouter.stored_in(stored)
+    answered = (
+        zip(batch, router.route([entry.text for entry in batch], unsure_below), strict=True)
+        for batch in batches
+    )
+    if out:
+        rows = (
+            (entry.id, entry.text, answer.team, answer.probability, str(answer.unsure).lower())
+            for entry, answer in chain.from_iterable(answered)
+        )
+        written = write_csv(out, ["id", "text", "team", "probability", "unsure"], rows)
+        say(f"Wrote {count(written, 'ticket')} to {out}.")
+        return
+    width = min(30, max(len(plain(team)) for team in router.teams))
+    for batch in answered:
+        for entry, answer in batch:
+            if as_json:
+                print(json.dumps(vars(answer)))
+            else:
+                said = f"{plain(answer.team)} {number(answer.probability, 3)}"
+                print(f"{said:{width + 6}}  {'unsure' * answer.unsure:6}  {plain(entry.text, 56)}")
+        sys.stdout.flush()
+
+
+def _batches(
+    texts: tuple[str, ...], file: str | None, text_columns: tuple[str, ...]
+) -> Iterable[list["Entry"]]:
+    from ticketlab.core.reading.columns import Entry
+    from ticketlab.core.reading.unlabelled import arriving_lines, read_unlabelled
+
+    if texts and texts != ("-",):
+        return [[Entry(str(n), text, "") for n, text in enumerate(texts, 1)]]
+    if file and file != "-":
+        entries: Iterator[Entry] = read_unlabelled(Path(file), text_columns)
+        return iter(lambda: list(islice(entries, 2048)), [])
+    if sys.stdin.isatty():
+        say("Type one ticket a line. Ctrl+D ends.")
+    assert isinstance(sys.stdin.buffer, io.BufferedIOBase)
+    return arriving_lines(sys.stdin.buffer)
+
+
+@click.command()
+@click.argument("run")
+@source_options
+@saved_option
+@json_option
+def test(run: str, source: Source | None, as_json: bool) -> None:
+    """Measure a saved router on the test set. Do it once, at the end.
+
+    RUN is an id, a folder, or last. Give --data only if its tickets have moved.
+    """
+    store = current_store()
+    stored = store.find(run)
+    dataset = read_tickets(source or stored.origin.source)
+    stored.check_tickets(dataset)
+    with progress("Measuring"):
+        use_threads()
+        from ticketlab.core.exam import sit_exam
+        from ticketlab.core.routing import TrainedRouter
+
+        router = TrainedRouter.stored_in(stored)
+        exam = sit_exam(router, dataset, store)
+    from ticketlab.tui.views.exam import exam_view, look_sentence
+
+    if as_json:
+        emit(run=stored.id, epoch=router.epoch, **asdict(exam))
+        say(look_sentence(exam))
+    else:
+        print(f"Run {plain(stored.id)}, weights of epoch {router.epoch}")
+        show(exam_view(exam))
+    if dataset.left_out:
+        say(f"{count(sum(dataset.left_out.values()), 'row')} left out: see ticketlab data show.")

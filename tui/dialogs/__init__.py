@@ -1,0 +1,1 @@
+"""What opens over the lab when the user asks for it."""

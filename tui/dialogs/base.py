@@ -1,0 +1,99 @@
+"""A box over the lab, and the two kinds that hold only a view."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.segment import Segment
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widget import Widget
+
+from ticketlab.tui.canvas import Canvas
+from ticketlab.tui.cursor import Cursor, cursor_keys
+from ticketlab.tui.lab import Lab
+from ticketlab.tui.views.chrome import Hints, key_line
+from ticketlab.tui.views.look import Fitted
+
+
+class Dialog(ModalScreen[None]):
+    # A text field takes `q` for itself, so it quits only where there is none.
+    BINDINGS = [Binding("escape", "close"), Binding("q", "app.quit")]
+    HINTS: ClassVar[Hints] = ()
+    heading = ""
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__()
+        self.lab = lab
+
+    def compose(self) -> ComposeResult:
+        box = Vertical(*self.contents(), Canvas("keys"), id="box")
+        box.border_title = self.heading
+        yield box
+
+    def contents(self) -> Iterable[Widget]:
+        return [Canvas("body")]
+
+    def on_mount(self) -> None:
+        self.show("keys", key_line(self.HINTS, always=[("esc", "close")]))
+        self.draw()
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def show(self, canvas: str, view: RenderableType) -> None:
+        for found in self.query(f"#{canvas}").results(Canvas):
+            found.show(view)
+
+    def action_close(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+
+class Picker(Dialog):
+    """A list to choose from."""
+
+    BINDINGS = [*cursor_keys(), Binding("enter", "choose")]
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(lab)
+        self.cursor = Cursor()
+
+    def draw(self) -> None:
+        self.show("body", Fitted(self.view))
+
+    def view(self, width: int, height: int) -> RenderableType:
+        raise NotImplementedError
+
+    def action_move(self, rows: int, pages: int = 0) -> None:
+        self.cursor.move(rows, pages)
+
+
+class Page(Dialog):
+    """Something to read, which scrolls if it is long."""
+
+    BINDINGS = cursor_keys()
+    HINTS = [("↑↓", "scroll")]
+    _top = 0
+    _height = 1
+
+    def view(self) -> RenderableType:
+        raise NotImplementedError
+
+    def draw(self) -> None:
+        self.show("body", self)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        rows = console.render_lines(self.view(), options.update(height=None), new_lines=True)
+        self._height = options.height or len(rows)
+        self._top = max(0, min(self._top, len(rows) - self._height))
+        shown = rows[self._top : self._top + self._height]
+        if self._top + self._height < len(rows):
+            shown[-1] = [Segment("↓ more", console.get_style("muted"))]
+        for row in shown:
+            yield from row
+
+    def action_move(self, rows: int, pages: int = 0) -> None:
+        self._top = max(0, self._top + rows + pages * (self._height - 1))

@@ -1,0 +1,65 @@
+"""The help, and what is in the tickets."""
+
+from typing import TYPE_CHECKING
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+from textual.binding import Binding
+
+from ticketlab.tui.dialogs.base import Page
+from ticketlab.tui.views.look import table
+from ticketlab.tui.views.survey import survey_view
+
+if TYPE_CHECKING:
+    from ticketlab.core.survey import Survey
+
+KEYS = [
+    ("space", "Train one more epoch"),
+    ("p  + -", "Play or pause; faster, slower"),
+    ("← → home end b", "Review an earlier epoch, the first, the last, the best"),
+    ("c", "Carry on past the stop"),
+    ("m  a  t", "Train or eval mode; ask again; type your own ticket"),
+    ("v  l", "Next chart (loss, gap, accuracy, confidence); log scale"),
+    ("s  r  o", "Settings and presets; restart; open a saved run"),
+    ("d", "What is in the tickets"),
+    ("1-6", "Tabs. Each lists its own keys on the bottom line"),
+    ("q", "Quit. Every epoch that you have seen is saved"),
+]
+WORDS = [
+    ("epoch", "One pass over all the training tickets"),
+    ("loss", "Mean of -ln(probability of the right team). Lower is better"),
+    ("valid", "Validation tickets: the router never trains on them"),
+    ("gap", "Validation loss minus training loss"),
+    ("best", "The epoch with the lowest validation loss. It is kept"),
+    ("patience", "How many epochs without a new best stop the run"),
+    ("sure when wrong", "Mean probability that the router gives its wrong answers"),
+    ("worst ticket", "The highest loss of any one validation ticket"),
+]
+
+
+class HelpPage(Page):
+    BINDINGS = [Binding("question_mark", "close")]
+    heading = "Help"
+
+    def view(self) -> RenderableType:
+        keys = table([], [[Text(f"{key:15}", "key"), does] for key, does in KEYS], "ll")
+        words = table([], [[Text(f"{word:15}", "title"), means] for word, means in WORDS], "ll")
+        return Group(keys, "", words)
+
+
+class DataPage(Page):
+    BINDINGS = [Binding("d", "close")]
+    heading = "The tickets"
+    _survey: "Survey | None" = None
+    _asked = False
+
+    def view(self) -> RenderableType:
+        if self.lab.plan and not self._asked:
+            from ticketlab.core.survey import survey
+
+            self._asked, plan = True, self.lab.plan
+            self.lab.compute(lambda: survey(plan.dataset, plan.settings), self._surveyed)
+        return survey_view(self._survey) if self._survey else Text("Counting…", "muted")
+
+    def _surveyed(self, survey: "Survey") -> None:
+        self._survey = survey

@@ -1,0 +1,209 @@
+"""The lab without its screen: the current run, and all that the tabs share."""
+
+import importlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Protocol, TypeVar
+
+from ticketlab.core.errors import LabError
+from ticketlab.core.history import History
+from ticketlab.core.machine import DEFAULT_THREADS, check_memory
+from ticketlab.core.settings import Settings
+from ticketlab.core.state import State
+from ticketlab.core.storage.store import Store
+from ticketlab.core.storage.stored import StoredRun
+from ticketlab.core.tickets import Copy, Dataset, Source
+from ticketlab.tui.playback import DEFAULT_PACE, Playback
+from ticketlab.tui.probe import Probe
+from ticketlab.tui.views.sentences import REPLAY_DIFFERS, caveats
+from ticketlab.tui.worker import Plan, Report, Worker
+
+Result = TypeVar("Result")
+
+
+class Host(Protocol):
+    """What the lab needs of the app."""
+
+    def in_background(self, job: Callable[[], None]) -> None: ...
+
+    def on_screen_thread(self, callback: Callable[[], None]) -> None:
+        """From any thread: call this soon, and then redraw."""
+
+    def could_not_start(self, error: LabError) -> None: ...
+
+
+@dataclass(frozen=True)
+class Request:
+    """A run that the user asks for."""
+
+    source: Source = field(default_factory=Source)
+    settings: Settings = field(default_factory=Settings)
+    copies: Sequence[Copy] = ()
+    resumed: StoredRun | None = None
+    epochs: int = 0  # to train at once
+
+    @classmethod
+    def to_resume(cls, run: StoredRun, source: Source | None = None) -> "Request":
+        return cls(source or run.origin.source, run.settings, resumed=run)
+
+    def playback(self, pace: int = DEFAULT_PACE) -> Playback:
+        playback = Playback(self.resumed.history if self.resumed else History(self.settings), pace)
+        playback.wanted = max(playback.wanted, self.epochs)
+        return playback
+
+
+class Lab:
+    def __init__(
+        self, host: Host, request: Request, store: Store, threads: int = DEFAULT_THREADS
+    ) -> None:
+        self.host, self.store, self.threads = host, store, threads
+        self.request = request
+        self.playback = request.playback()
+        self.state = State(self.playback.history)
+        self.plan: Plan | None = None  # None until the tickets are read
+        self.probe = Probe()
+        self.doing = "starting"
+        self.error = ""  # this and the hint last until the next key
+        self.hint = ""
+        self.worker = Worker(store, threads, lambda report: self._post(self._receive, report))
+        self._opening: Request | None = None
+        self._running: tuple[Request, Playback, State] | None = None  # to go back to
+        self._last_report: Report | None = None
+
+    @property
+    def settings(self) -> Settings:
+        return self.request.settings
+
+    @property
+    def teams(self) -> int:
+        return self._size("teams") or 2
+
+    @property
+    def valid_tickets(self) -> int:
+        return self._size("valid")
+
+    def _size(self, of: str) -> int:
+        """A stored run knows its sizes before its tickets are read."""
+        if self.request.resumed:
+            return int(getattr(self.request.resumed.origin.sizes, of))
+        return len(getattr(self.plan.dataset, of)) if self.plan else 0
+
+    def start(self) -> None:
+        self.host.in_background(self.worker.run)
+        self.open(self.request)
+        if not self.request.resumed:
+            self.compute(lambda: next(self.store.runs(), None), self._mention)
+
+    def close(self) -> None:
+        self.worker.quit()
+
+    def open(self, request: Request) -> None:
+        """Go over to another run. If it cannot be had, the present one stays."""
+        if self.plan and not self._opening:
+            self.playback.playing = False
+            self._running = self.request, self.playback, self.state
+        if request is not self.request:  # the first one keeps the presses made during start-up
+            self.playback = request.playback(self.playback.pace)
+        self._opening = self.request = request
+        self.state, self.doing = State(self.playback.history), "starting"
+        self.probe.follow(None, "")
+        same = self.plan and not request.resumed and self.plan.dataset.source == request.source
+        self.compute(
+            partial(self._make_plan, request, self.plan.dataset if self.plan and same else None),
+            partial(self._opened, request),
+            partial(self._not_opened, request),
+        )
+
+    def restart(self, settings: Settings | None = None) -> None:
+        """From epoch 0. Copies that the user reviewed stay, unless the settings make their own."""
+        settings = settings or self.settings
+        reviewed = settings.augment == self.settings.augment == "none"
+        self.open(Request(self.request.source, settings, self.request.copies if reviewed else ()))
+
+    def send_orders(self) -> None:
+        if self.plan and not self._opening:
+            self.worker.order(self.plan, self.playback.wanted, self.playback.carry_on)
+
+    def compute(
+        self,
+        job: Callable[[], Result],
+        done: Callable[[Result], None],
+        failed: Callable[[LabError], None] | None = None,
+    ) -> None:
+        """Do the job in a thread, and hand its result over on the screen's."""
+
+        def work() -> None:
+            try:
+                self._post(done, job())
+            except MemoryError:
+                self._post(failed or self.complain, LabError("The machine is out of memory."))
+            except LabError as error:
+                self._post(failed or self.complain, error)
+
+        self.host.in_background(work)
+
+    def complain(self, error: LabError) -> None:
+        self.error = str(error)
+
+    def _post(self, receiver: Callable[[Result], None], value: Result) -> None:
+        self.host.on_screen_thread(partial(receiver, value))
+
+    def _make_plan(self, request: Request, dataset: Dataset | None) -> Plan:
+        from ticketlab.core.corpus import prepare
+        from ticketlab.core.reading.load import load_dataset
+
+        say = partial(self._post, partial(setattr, self, "doing"))
+        dataset = dataset or load_dataset(request.source, say)
+        if request.resumed:
+            request.resumed.check_tickets(dataset)
+        say("seeking suspects" if request.settings.without_suspects else "counting words")
+        copies = request.resumed.copies() if request.resumed else request.copies
+        corpus = prepare(dataset, request.settings, copies)
+        check_memory(corpus, request.settings)
+        say("starting")
+        return Plan(dataset, corpus, request.settings, request.resumed)
+
+    def _opened(self, request: Request, plan: Plan) -> None:
+        if request is self._opening:
+            self._opening, self.plan = None, plan
+            self.request = replace(request, source=plan.dataset.source, copies=plan.corpus.copies)
+            self.hint = self.hint or " ".join(caveats(plan.dataset, plan.corpus.vocabulary))
+            self.send_orders()
+            self.host.in_background(_load_plotext)
+
+    def _not_opened(self, request: Request, error: LabError) -> None:
+        if request is not self._opening:
+            return
+        if self._running is None:
+            self.host.could_not_start(error)
+            return
+        self._opening, (self.request, self.playback, self.state) = None, self._running
+        self._receive(self._last_report)
+        self.complain(error)
+
+    def _receive(self, report: Report | None) -> None:
+        if report is None or report.plan is not self.plan:
+            return
+        self._last_report = report
+        if self._opening:
+            return
+        self.doing = report.doing
+        if report.error:
+            self.complain(report.error)
+        if report.state:
+            if report.state.replay_differs and not self.state.replay_differs:
+                self.error = REPLAY_DIFFERS
+            self.state = report.state
+            self.playback.arrive(report.state.history)
+            self.probe.follow(report.state.kept, report.doubtful)
+            self.send_orders()
+
+    def _mention(self, run: object) -> None:
+        if isinstance(run, StoredRun) and run.history.ending is None and not self.playback.wanted:
+            where = f"epoch {len(run.history)} of {run.settings.epochs}"
+            self.hint = f"Your last run is unfinished, at {where}: `o` reopens it."
+
+
+def _load_plotext() -> None:
+    importlib.import_module("plotext")

@@ -1,0 +1,133 @@
+"""The tabs, and the keys that work on all of them."""
+
+import pkgutil
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.events import Resize
+from textual.screen import Screen
+
+from ticketlab.tui.canvas import Canvas
+from ticketlab.tui.lab import Lab
+from ticketlab.tui.tabs.base import Tab
+from ticketlab.tui.tabs.train import TrainTab
+from ticketlab.tui.views.chrome import key_line, top_lines
+
+# Tabs and dialogs are named, not imported: each loads when it is first opened.
+TABS = {
+    "Train": "train:TrainTab",
+}
+SMALLEST = 50, 14
+
+
+class MainScreen(Screen[None]):
+    BINDINGS = [
+        Binding("space", "step"),
+        Binding("p", "play"),
+        Binding("plus,equals_sign", "pace(1)"),
+        Binding("minus", "pace(-1)"),
+        Binding("left", "review(-1)"),
+        Binding("right", "review(1)"),
+        Binding("home", "review(-100000)"),
+        Binding("end", "review(100000)"),
+        Binding("b", "review_best"),
+        Binding("c", "carry_on"),
+        Binding("m", "switch_mode"),
+        Binding("a", "ask_again"),
+        Binding("t", "type_ticket"),
+        Binding("r", "restart"),
+        Binding("s", "dialog('settings:SettingsForm')"),
+        Binding("o", "dialog('runs:RunPicker')"),
+        Binding("d", "dialog('pages:DataPage')"),
+        Binding("question_mark", "dialog('pages:HelpPage')"),
+        *(Binding(str(number + 1), f"tab({number})") for number in range(len(TABS))),
+    ]
+
+    def __init__(self, lab: Lab) -> None:
+        super().__init__(id="main")
+        self.lab = lab
+        self._tabs: dict[int, Tab] = {0: TrainTab(lab)}
+        self._active = 0
+
+    @property
+    def tab(self) -> Tab:
+        return self._tabs[self._active]
+
+    def compose(self) -> ComposeResult:
+        yield Canvas("top")
+        yield self.tab
+        yield Canvas("keys")
+        yield Canvas("too-small")
+
+    def on_mount(self) -> None:
+        self._fit(*self.app.size)
+
+    def on_resize(self, event: Resize) -> None:
+        self._fit(*event.size)
+
+    def on_screen_resume(self) -> None:
+        self.draw()
+
+    def draw(self) -> None:
+        self.query_one("#top", Canvas).show(top_lines(self.lab, list(TABS), self._active))
+        if self.tab.is_mounted:
+            self.tab.draw()
+        self.query_one("#keys", Canvas).show(key_line(self.tab.hints()))
+
+    def _fit(self, width: int, height: int) -> None:
+        self.set_class(width >= 110 and height >= 32, "-large")
+        self.set_class(width < 80 or height < 24, "-small")
+        self.set_class(width < SMALLEST[0] or height < SMALLEST[1], "-tiny")
+        self.query_one("#too-small", Canvas).show(
+            f"ticketlab needs {SMALLEST[0]}×{SMALLEST[1]}, and is best at 80×24 or more. "
+            f"This window is {width}×{height}. q quits."
+        )
+        self.draw()
+
+    async def action_tab(self, number: int) -> None:
+        if number not in self._tabs:
+            make = pkgutil.resolve_name(f"ticketlab.tui.tabs.{list(TABS.values())[number]}")
+            self._tabs[number] = make(self.lab)
+            await self.mount(self._tabs[number], before="#keys")
+        self._active = number
+        for each, tab in self._tabs.items():
+            tab.display = each == number
+        self.set_focus(self.tab)
+        self.draw()
+
+    def action_dialog(self, name: str) -> None:
+        self.app.push_screen(pkgutil.resolve_name(f"ticketlab.tui.dialogs.{name}")(self.lab))
+
+    def action_type_ticket(self) -> None:
+        from ticketlab.tui.dialogs.prompt import Prompt
+
+        advice = "Leave it empty for the validation ticket that the router is least sure of."
+        self.app.push_screen(Prompt(self.lab, "Your own ticket", advice, self.lab.probe.choose))
+
+    def action_step(self) -> None:
+        self.lab.playback.step()
+
+    def action_play(self) -> None:
+        self.lab.playback.play_or_pause()
+
+    def action_pace(self, faster: int) -> None:
+        self.lab.playback.change_pace(faster)
+
+    def action_review(self, by: int) -> None:
+        self.lab.playback.review(self.lab.playback.epoch + by)
+
+    def action_review_best(self) -> None:
+        if best := self.lab.playback.history.best:
+            self.lab.playback.review(best.epoch)
+
+    def action_carry_on(self) -> None:
+        self.lab.playback.pass_the_stop()
+
+    def action_switch_mode(self) -> None:
+        self.lab.probe.switch_mode()
+
+    def action_ask_again(self) -> None:
+        self.lab.probe.ask_again()
+
+    def action_restart(self) -> None:
+        self.lab.restart()

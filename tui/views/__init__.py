@@ -1,0 +1,1 @@
+"""Figures in, Rich renderables out. The lab and the subcommands show the same ones."""

@@ -1,0 +1,120 @@
+"""Colours by meaning, and the few shapes that every view is made of."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.panel import Panel
+from rich.text import Text
+from rich.theme import Theme
+
+# Mid-tones of the 256-colour palette on the terminal's own background: they read on dark and light.
+STYLES = {
+    "train": "color(33)",
+    "valid": "color(172)",
+    "good": "color(35)",
+    "bad": "color(167)",
+    "other": "color(134)",
+    "another": "color(37)",
+    "muted": "color(244)",
+    "faint": "color(240)",
+    "key": "bold color(33)",
+    "title": "bold",
+    "chosen": "reverse",
+    "banner": "bold color(231) on color(124)",
+}
+SERIES_STYLES = ("valid", "train", "good", "other", "bad", "another")
+
+
+def make_console(**options: Any) -> Console:
+    """One that takes every string as it is: a ticket may well hold `[/b]` or `:smile:`."""
+    return Console(theme=Theme(STYLES), markup=False, emoji=False, highlight=False, **options)
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A view that depends on the width and height that it is given."""
+
+    draw: Callable[[int, int], RenderableType]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield self.draw(options.max_width, options.height or console.height)
+
+
+def panel(title: str | Text, body: RenderableType, note: str | Text = "") -> Panel:
+    # Titles are markup to a Panel unless they are Text, and their base style hides their spans.
+    return Panel(
+        body,
+        box.ROUNDED,
+        title=Text.assemble(Text.assemble(title, style="default bold")),
+        title_align="left",
+        subtitle=Text.assemble(Text.assemble(note, style="muted")) or None,
+        subtitle_align="right",
+        border_style="faint",
+    )
+
+
+def lines(*rows: str | Text) -> Text:
+    """Rows that are cut short where they do not fit, never wrapped."""
+    joined = Text("\n", no_wrap=True, overflow="ellipsis")
+    return joined.join(Text(row) if isinstance(row, str) else row for row in rows)
+
+
+def apart(left: str | Text, right: str | Text, width: int) -> Text:
+    """One row, with these at its two ends. The left one gives way."""
+    left, right = Text.assemble(left), Text.assemble(right)
+    left.truncate(max(1, width - right.cell_len - 1), overflow="ellipsis", pad=True)
+    return Text.assemble(left, " ", right, no_wrap=True)
+
+
+def cell(content: str | Text, width: int, right: bool = False) -> Text:
+    """Exactly `width` wide."""
+    text = Text.assemble(content)
+    text.truncate(max(1, width), overflow="ellipsis")
+    text.align("right" if right else "left", max(1, width))
+    return text
+
+
+def bar(share: float, width: int, style: str) -> Text:
+    filled = round(share * width) if 0 <= share <= 1 else 0
+    return Text.assemble(("━" * filled, style), ("·" * (width - filled), "faint"))
+
+
+def key_hints(hints: Iterable[tuple[str, str]]) -> Text:
+    return Text("  ").join(Text.assemble((key, "key"), " ", does) for key, does in hints)
+
+
+def with_keys(sentence: str, style: str = "") -> Text:
+    """Our own sentence, with each `key` in backticks shown as a key. Not for users' text."""
+    parts = sentence.split("`")
+    return Text.assemble(*((part, "key" if n % 2 else style) for n, part in enumerate(parts)))
+
+
+def table(
+    header: Sequence[str],
+    rows: Sequence[Sequence[str | Text]],
+    align: str,
+    width: int | None = None,
+    chosen: int | None = None,
+) -> Text:
+    """`align` has a letter for each column: l or r, or * for the one that takes up the slack.
+
+    rich.table takes 20 ms over a screenful of rows, which is more than a frame.
+    """
+    everything = [[Text(name, "muted") for name in header], *rows] if header else list(rows)
+    widths = [max(cell_len(str(row[n])) for row in everything) for n in range(len(align))]
+    if width is not None and "*" in align:
+        slack = width - sum(widths) - 2 * (len(widths) - 1)
+        widths[align.index("*")] = max(4, widths[align.index("*")] + slack)
+    drawn = [
+        Text("  ").join(
+            cell(*each) for each in zip(row, widths, map("r".__eq__, align), strict=True)
+        )
+        for row in everything
+    ]
+    if chosen is not None and rows:
+        drawn[chosen + bool(header)] = Text(drawn[chosen + bool(header)].plain, "chosen")
+    return lines(*drawn)
