@@ -25,6 +25,7 @@ class Record:
     sure_when_right: float
     worst_loss: float
     waited: int  # epochs since the best; 0 on a new best
+    steps: int  # that the optimizer took in this epoch
     weight_size: float  # root mean square of the weights
     memorised: int  # planted wrong labels that the router repeats
 

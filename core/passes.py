@@ -87,8 +87,14 @@ class Questioner:
         return [measure(self._network.train(train_mode), examples) for _ in range(times)]
 
 
+def by_doubt(router: TrainedRouter, valid: Examples) -> list[int]:
+    """The validation rows, from the one that the router is least sure of."""
+    confidence = measure(router.network, valid).confidence
+    return [int(row) for row in np.argsort(confidence, kind="stable")]
+
+
 def least_sure(router: TrainedRouter, valid: Examples) -> int:
-    """The validation ticket on which the router is most torn between two teams."""
-    doubtful = np.argsort(measure(router.network, valid).confidence, kind="stable")[:50]
+    """Of the doubtful validation tickets, the one most torn between two teams."""
+    doubtful = np.array(by_doubt(router, valid)[:50])
     top_two = router.network(valid.counts.take(doubtful)).softmax(1).topk(2).values
     return int(doubtful[int((top_two[:, 0] - top_two[:, 1]).argmin())])

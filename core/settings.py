@@ -38,7 +38,7 @@ class Setting:
         text = str(given).strip().lower()
         refusal = LabError(f"--{self.flag} must be {self.allowed}, not {given!r}.")
         if self.choices:
-            chosen = set(text.replace(",", " ").split()) - {"none"}
+            chosen = set(text.replace(",", " ").replace("+", " ").split()) - {"none"}
             if not chosen <= set(self.choices):
                 raise refusal
             return ",".join(sorted(chosen)) or "none"

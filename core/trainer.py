@@ -63,6 +63,7 @@ class Trainer:
             sure_when_right=valid.sure_when_right,
             worst_loss=float(valid.loss.max()),
             waited=self._stopping.waited,
+            steps=math.ceil(len(self.corpus.train) / self.settings.batch_size),
             weight_size=self._weight_size(),
             memorised=int(train.right[self.corpus.planted].sum()),
         )

@@ -9,7 +9,9 @@ from ticketlab.core.reading.public import PUBLIC_SETS
 from ticketlab.core.tickets import BUNDLED, Source
 
 _SPLIT_OF = {
-    "train": "train", "training": "train", "test": "test",
+    "train": "train",
+    "training": "train",
+    "test": "test",
     **dict.fromkeys(["valid", "validation", "val", "dev"], "valid"),
 }
 _SUFFIXES = {".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".xlsx", ".xlsm"}
@@ -53,7 +55,7 @@ def split_files(path: Path) -> dict[str, Path]:
         tables = sorted(
             file
             for file in path.iterdir()
-            if file.suffix.lower() in _SUFFIXES and not file.name.startswith((".", "~$"))
+            if file.suffix.lower() in _SUFFIXES and not file.name.startswith((".", "~$", "swaps."))
         )
     except OSError as error:
         raise LabError(f"Cannot read {path}: {error.strerror}.") from None

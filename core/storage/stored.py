@@ -173,11 +173,16 @@ class StoredRun:
         with _reading(self.folder / COPIES_FILE) as file:
             return tuple(Copy(**copy) for copy in json.loads(file.read_bytes()))
 
+    def has_tickets(self, dataset: Dataset) -> bool:
+        return [file.fingerprint for file in dataset.files.values()] == [
+            *self.origin.files.values()
+        ]
+
     def check_tickets(self, dataset: Dataset) -> None:
         """Refuse tickets other than the ones that the run was trained on."""
-        now = {name: file.fingerprint for name, file in dataset.files.items()}
-        then = self.origin.files
-        if list(now.values()) != list(then.values()):
+        if not self.has_tickets(dataset):
+            now = {name: file.fingerprint for name, file in dataset.files.items()}
+            then = self.origin.files
             changed = [name for name in {**now, **then} if now.get(name) != then.get(name)]
             raise LabError(
                 f"The tickets of run {self.id} have changed since: {', '.join(changed)} in "

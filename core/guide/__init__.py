@@ -1,0 +1,1 @@
+"""The guided tasks: their words, their checks, and a student's progress through them."""

@@ -1,0 +1,64 @@
+"""What a comparison compares."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+
+from ticketlab.core.errors import LabError
+from ticketlab.core.settings import PRESETS, SETTINGS, Settings, Value
+from ticketlab.core.tickets import Copy
+
+CONTROLS = ("no control", "dropout 0.5", "weight decay 0.05")
+STRONGER_DECAYS = ("no control", "weight decay 0.05", "weight decay 0.5", "weight decay 5")
+MOST_RUNS = 1000
+
+
+@dataclass(frozen=True)
+class Variant:
+    settings: Settings
+    copies: tuple[Copy, ...] = ()
+
+    def __hash__(self) -> int:
+        return hash((self.settings, len(self.copies)))  # the screen looks variants up every frame
+
+    def changed(self, **changes: Value) -> "Variant":
+        return replace(self, settings=self.settings.changed(changes))
+
+    @cached_property
+    def unstopped(self) -> "Variant":
+        """What is really trained: every epoch, so that one sees what stopping would save."""
+        return self.changed(patience=0)
+
+    def seeded(self, seeds: int) -> list["Variant"]:
+        first, limit = self.settings.seed, int(SETTINGS["seed"].high) + 1
+        return [self.changed(seed=(first + n) % limit) for n in range(seeds)]
+
+
+def with_controls(base: Settings, presets: Iterable[str]) -> list[Variant]:
+    """These presets' dropout and weight decay, and everything else as in `base`."""
+    return [
+        Variant(base.changed({name: PRESETS[preset][name] for name in ("dropout", "weight_decay")}))
+        for preset in presets
+    ]
+
+
+def parse_vary(given: Sequence[str]) -> dict[str, list[Value]]:
+    """From `dropout=0,0.5` and the like."""
+    varied: dict[str, list[Value]] = {}
+    for text in given:
+        flag, _, values = text.partition("=")
+        setting = SETTINGS.get(flag.strip(" -").lower().replace("-", "_"))
+        if setting is None or not values.strip(", "):
+            raise LabError(
+                f"--vary takes NAME=A,B, such as dropout=0,0.5, not {text!r}.\n"
+                f"The names: {', '.join(setting.flag for setting in SETTINGS.values())}."
+            )
+        parsed = [setting.parse(value) for value in values.split(",") if value.strip()]
+        varied[setting.name] = list(dict.fromkeys(varied.get(setting.name, []) + parsed))
+    return varied
+
+
+def grid(base: Settings, varied: Mapping[str, Sequence[Value]]) -> Iterable[Variant]:
+    for values in product(*varied.values()):
+        yield Variant(base.changed(dict(zip(varied, values, strict=True))))
