@@ -13,9 +13,7 @@ from textual.message import Message
 from textual.timer import Timer
 
 from ticketlab.core.errors import LabError
-from ticketlab.core.machine import DEFAULT_THREADS
-from ticketlab.core.storage.store import Store
-from ticketlab.tui.lab import Lab, Request
+from ticketlab.tui.lab import Lab, Options, Request
 from ticketlab.tui.main_screen import MainScreen
 from ticketlab.tui.playback import PACES
 from ticketlab.tui.views.ascii import to_ascii
@@ -41,14 +39,12 @@ class LabApp(App[LabError]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS = [Binding("q", "quit"), Binding("ctrl+c", "quit", priority=True)]
 
-    def __init__(
-        self, request: Request, store: Store, threads: int = DEFAULT_THREADS, ascii: bool = False
-    ) -> None:
-        self._ascii = [_AsciiFilter()] if ascii else []
+    def __init__(self, request: Request, options: Options) -> None:
+        self._ascii = [_AsciiFilter()] if options.ascii else []
         super().__init__(ansi_color=True)
         self.theme = "ansi-dark"
         self.animation_level = "none"
-        self.lab = Lab(self, request, store, threads)
+        self.lab = Lab(self, request, options)
         self._main = MainScreen(self.lab)
         self._drawn_at = self._asked_at = 0.0
         self._next_draw: Timer | None = None
@@ -82,10 +78,17 @@ class LabApp(App[LabError]):
 
         self.push_screen(ColumnPicker(self.lab, error))
 
+    def go_to_tab(self, name: str) -> None:
+        self.call_next(self._main.action_tab, name)
+
     async def run_action(self, action: Any, *args: Any, **options: Any) -> bool:
         """Every key's action comes through here, so none has to ask for a redraw."""
         self.lab.error = self.lab.hint = ""
-        handled = await super().run_action(action, *args, **options)
+        handled = True
+        try:
+            handled = await super().run_action(action, *args, **options)
+        except LabError as error:
+            self.lab.complain(error)
         self._changed()
         return handled
 
@@ -96,6 +99,8 @@ class LabApp(App[LabError]):
     def _changed(self) -> None:
         self._keep_playing()
         self.lab.send_orders()
+        if self.lab.guidance:
+            self.lab.guidance.check(self._main.tab.showing())
         # At once if the screen is at rest; a burst of keys or epochs shares one frame.
         if self._next_draw is None:
             wait = self._drawn_at + _FRAME_SECONDS - time.monotonic()

@@ -4,7 +4,8 @@ import importlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Protocol, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from ticketlab.core.errors import LabError
 from ticketlab.core.history import History
@@ -14,10 +15,15 @@ from ticketlab.core.state import State
 from ticketlab.core.storage.store import Store
 from ticketlab.core.storage.stored import StoredRun
 from ticketlab.core.tickets import Copy, Dataset, Source
+from ticketlab.core.variants import Variant, with_controls
+from ticketlab.tui.board import Board
 from ticketlab.tui.playback import DEFAULT_PACE, Playback
 from ticketlab.tui.probe import Probe
 from ticketlab.tui.views.sentences import REPLAY_DIFFERS, caveats
 from ticketlab.tui.worker import Plan, Report, Worker
+
+if TYPE_CHECKING:
+    from ticketlab.tui.guidance import Guidance
 
 Result = TypeVar("Result")
 
@@ -31,6 +37,8 @@ class Host(Protocol):
         """From any thread: call this soon, and then redraw."""
 
     def could_not_start(self, error: LabError) -> None: ...
+
+    def go_to_tab(self, name: str) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -53,20 +61,30 @@ class Request:
         return playback
 
 
+@dataclass(frozen=True)
+class Options:
+    store: Store
+    threads: int = DEFAULT_THREADS
+    ascii: bool = False
+    guide: Path | None = None  # in place of the built-in one
+
+
 class Lab:
-    def __init__(
-        self, host: Host, request: Request, store: Store, threads: int = DEFAULT_THREADS
-    ) -> None:
-        self.host, self.store, self.threads = host, store, threads
+    def __init__(self, host: Host, request: Request, options: Options) -> None:
+        self.host, self.options, self.store = host, options, options.store
         self.request = request
         self.playback = request.playback()
         self.state = State(self.playback.history)
         self.plan: Plan | None = None  # None until the tickets are read
         self.probe = Probe()
+        self.board = Board(self)
+        self.guidance: Guidance | None = None
         self.doing = "starting"
         self.error = ""  # this and the hint last until the next key
         self.hint = ""
-        self.worker = Worker(store, threads, lambda report: self._post(self._receive, report))
+        self.worker = Worker(
+            self.store, options.threads, lambda report: self._post(self._receive, report)
+        )
         self._opening: Request | None = None
         self._running: tuple[Request, Playback, State] | None = None  # to go back to
         self._last_report: Report | None = None
@@ -97,6 +115,7 @@ class Lab:
 
     def close(self) -> None:
         self.worker.quit()
+        self.board.cancel()
 
     def open(self, request: Request) -> None:
         """Go over to another run. If it cannot be had, the present one stays."""
@@ -118,8 +137,30 @@ class Lab:
     def restart(self, settings: Settings | None = None) -> None:
         """From epoch 0. Copies that the user reviewed stay, unless the settings make their own."""
         settings = settings or self.settings
-        reviewed = settings.augment == self.settings.augment == "none"
-        self.open(Request(self.request.source, settings, self.request.copies if reviewed else ()))
+        copies = self.variant.copies if settings.augment == "none" else ()
+        self.open(Request(self.request.source, settings, copies))
+
+    def try_against_plain(self, changed: Variant) -> None:
+        """Train a run on other training tickets, and overlay it on the run without the change."""
+        plain = Variant(changed.settings.changed({"without_suspects": 0, "augment": "none"}))
+        self.board.show_only([plain, changed])
+        self.open_variant(changed)
+        self.host.go_to_tab("Compare")
+
+    def open_variant(self, variant: Variant) -> None:
+        settings = variant.settings
+        self.open(Request(self.request.source, settings, variant.copies, epochs=settings.epochs))
+
+    def with_controls(self, presets: Sequence[str]) -> list[Variant]:
+        """On the present settings, with a patience to show where each would have stopped."""
+        patience = self.settings.patience or Settings.patience
+        return with_controls(self.settings.changed({"patience": patience}), presets)
+
+    @property
+    def variant(self) -> Variant:
+        """The present run's. Copies that its settings make need not be carried along."""
+        reviewed = self.settings.augment == "none"
+        return Variant(self.settings, tuple(self.request.copies) if reviewed else ())
 
     def send_orders(self) -> None:
         if self.plan and not self._opening:
@@ -170,7 +211,20 @@ class Lab:
             self.request = replace(request, source=plan.dataset.source, copies=plan.corpus.copies)
             self.hint = self.hint or " ".join(caveats(plan.dataset, plan.corpus.vocabulary))
             self.send_orders()
-            self.host.in_background(_load_plotext)
+            self.board.follow(plan.dataset)
+            self.compute(partial(self._load_guidance, plan.dataset), self._use_guidance)
+
+    def _load_guidance(self, dataset: Dataset) -> "Guidance":
+        importlib.import_module("plotext")  # now, so that the first epoch's chart need not wait
+        from ticketlab.tui.guidance import Guidance
+
+        if self.guidance and self.guidance.dataset.fingerprint == dataset.fingerprint:
+            return self.guidance
+        return Guidance(self, dataset)
+
+    def _use_guidance(self, guidance: "Guidance") -> None:
+        if self.plan and self.plan.dataset.fingerprint == guidance.dataset.fingerprint:
+            self.guidance = guidance
 
     def _not_opened(self, request: Request, error: LabError) -> None:
         if request is not self._opening:
@@ -203,7 +257,3 @@ class Lab:
         if isinstance(run, StoredRun) and run.history.ending is None and not self.playback.wanted:
             where = f"epoch {len(run.history)} of {run.settings.epochs}"
             self.hint = f"Your last run is unfinished, at {where}: `o` reopens it."
-
-
-def _load_plotext() -> None:
-    importlib.import_module("plotext")

@@ -16,6 +16,11 @@ from ticketlab.tui.views.chrome import key_line, top_lines
 # Tabs and dialogs are named, not imported: each loads when it is first opened.
 TABS = {
     "Train": "train:TrainTab",
+    "Dropout": "dropout:DropoutTab",
+    "Compare": "compare:CompareTab",
+    "Tickets": "tickets:TicketsTab",
+    "Augment": "augment:AugmentTab",
+    "Guide": "guide:GuideTab",
 }
 SMALLEST = 50, 14
 
@@ -40,14 +45,14 @@ class MainScreen(Screen[None]):
         Binding("o", "dialog('runs:RunPicker')"),
         Binding("d", "dialog('pages:DataPage')"),
         Binding("question_mark", "dialog('pages:HelpPage')"),
-        *(Binding(str(number + 1), f"tab({number})") for number in range(len(TABS))),
+        *(Binding(str(number), f"tab({name!r})") for number, name in enumerate(TABS, 1)),
     ]
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(id="main")
         self.lab = lab
-        self._tabs: dict[int, Tab] = {0: TrainTab(lab)}
-        self._active = 0
+        self._tabs: dict[str, Tab] = {"Train": TrainTab(lab)}
+        self._active = "Train"
 
     @property
     def tab(self) -> Tab:
@@ -84,14 +89,13 @@ class MainScreen(Screen[None]):
         )
         self.draw()
 
-    async def action_tab(self, number: int) -> None:
-        if number not in self._tabs:
-            make = pkgutil.resolve_name(f"ticketlab.tui.tabs.{list(TABS.values())[number]}")
-            self._tabs[number] = make(self.lab)
-            await self.mount(self._tabs[number], before="#keys")
-        self._active = number
+    async def action_tab(self, name: str) -> None:
+        if name not in self._tabs:
+            self._tabs[name] = pkgutil.resolve_name(f"ticketlab.tui.tabs.{TABS[name]}")(self.lab)
+            await self.mount(self._tabs[name], before="#keys")
+        self._active = name
         for each, tab in self._tabs.items():
-            tab.display = each == number
+            tab.display = each == name
         self.set_focus(self.tab)
         self.draw()
 

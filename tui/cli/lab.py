@@ -1,5 +1,6 @@
 """`ticketlab` and `ticketlab resume`: the two ways into the lab."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -10,6 +11,7 @@ from ticketlab.core.settings import Settings, Value
 from ticketlab.core.storage.store import LAST
 from ticketlab.core.tickets import Source
 from ticketlab.tui.cli.options import (
+    Command,
     current_store,
     saved_option,
     settings_options,
@@ -20,11 +22,17 @@ from ticketlab.tui.cli.options import (
 if TYPE_CHECKING:
     from ticketlab.tui.lab import Request
 
-ascii_option = click.option(
-    "--ascii/--no-ascii",
-    default=None,
-    help="Draw without braille or box glyphs.  [default: if the terminal lacks them]",
-)
+
+def screen_options(command: Command) -> Command:
+    ascii_option = click.option(
+        "--ascii/--no-ascii",
+        default=None,
+        help="Draw without braille or box glyphs.  [default: if the terminal lacks them]",
+    )
+    guide_option = click.option(
+        "--guide", metavar="FILE", type=click.Path(path_type=Path), help="Your own guide tasks."
+    )
+    return ascii_option(guide_option(command))
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -32,9 +40,15 @@ ascii_option = click.option(
 @settings_options
 @threads_option
 @saved_option
-@ascii_option
+@screen_options
 @click.version_option(package_name="ticketlab", message="%(prog)s %(version)s")
-def lab(source: Source | None, changes: dict[str, Value], threads: int, ascii: bool | None) -> None:
+def lab(
+    source: Source | None,
+    changes: dict[str, Value],
+    threads: int,
+    ascii: bool | None,
+    guide: Path | None,
+) -> None:
     """Watch a ticket router overfit, and learn to stop it. Without a command, opens the lab."""
     context = click.get_current_context()
     if command := context.invoked_subcommand:
@@ -45,15 +59,15 @@ def lab(source: Source | None, changes: dict[str, Value], threads: int, ascii: b
         return
     from ticketlab.tui.lab import Request
 
-    _open(Request(source or Source(), Settings().changed(changes)), threads, ascii)
+    _open(Request(source or Source(), Settings().changed(changes)), threads, ascii, guide)
 
 
 @click.command()
 @click.argument("run", default=LAST)
 @source_options
 @saved_option
-@ascii_option
-def resume(run: str, source: Source | None, ascii: bool | None) -> None:
+@screen_options
+def resume(run: str, source: Source | None, ascii: bool | None, guide: Path | None) -> None:
     """Open the lab on a saved run.
 
     RUN is an id, a folder, or last (the default). Give --data only if its tickets have moved.
@@ -61,13 +75,19 @@ def resume(run: str, source: Source | None, ascii: bool | None) -> None:
     from ticketlab.tui.lab import Request
 
     stored = current_store().find(run)
-    _open(Request.to_resume(stored, source), stored.origin.threads, ascii)
+    _open(Request.to_resume(stored, source), stored.origin.threads, ascii, guide)
 
 
-def _open(request: "Request", threads: int, ascii: bool | None) -> None:
+def _open(request: "Request", threads: int, ascii: bool | None, guide: Path | None) -> None:
     split_files(locate(request.source.place))  # a wrong path is refused before the screen clears
+    if guide:
+        from ticketlab.core.guide.tasks import read_guide
+
+        read_guide(guide)
     from ticketlab.tui.app import LabApp
+    from ticketlab.tui.lab import Options
     from ticketlab.tui.launch import check_terminal, lacks_glyphs, launch
 
     check_terminal()
-    launch(LabApp(request, current_store(), threads, lacks_glyphs() if ascii is None else ascii))
+    ascii = lacks_glyphs() if ascii is None else ascii
+    launch(LabApp(request, Options(current_store(), threads, ascii, guide)))

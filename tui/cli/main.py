@@ -9,12 +9,15 @@ import sys
 import click
 
 from ticketlab.core.errors import LabError
-from ticketlab.tui.cli import data, route, runs, train
+from ticketlab.tui.cli import compare, data, improve, route, runs, train
 from ticketlab.tui.cli.lab import lab, resume
 from ticketlab.tui.cli.output import say
 from ticketlab.tui.views.ascii import to_ascii
 
-for command in resume, train.train, route.route, route.test, runs.runs, data.data:
+for command in (
+    *(resume, train.train, route.route, route.test, runs.runs),
+    *(compare.compare, improve.suspects, improve.augment, data.data),
+):
     lab.add_command(command)
 
 

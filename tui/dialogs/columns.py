@@ -37,8 +37,8 @@ class ColumnPicker(Picker):
             ]
             for name in self._names[shown.start : shown.stop]
         ]
-        columns = table(["    ", "column", "some values"], rows, "ll*", width, chosen)
-        return Group(lines(with_keys(question), ""), columns)
+        listing = table(["    ", "column", "some values"], rows, "ll*", width, chosen)
+        return Group(lines(with_keys(question), ""), listing)
 
     def action_mark(self) -> None:
         name = self._names[self.cursor.within(len(self._names))]

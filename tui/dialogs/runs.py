@@ -1,5 +1,7 @@
 """Choosing a saved run to reopen."""
 
+from collections.abc import Callable
+
 from rich.console import RenderableType
 from rich.text import Text
 
@@ -13,8 +15,9 @@ class RunPicker(Picker):
     HINTS = [("↑↓", "choose"), ("enter", "open")]
     heading = "Saved runs"
 
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, use: Callable[[StoredRun], None] | None = None) -> None:
         super().__init__(lab)
+        self._use = use or (lambda run: lab.open(Request.to_resume(run)))
         self._runs: list[StoredRun | Unreadable] | None = None
         self._chose_early = False
 
@@ -32,16 +35,12 @@ class RunPicker(Picker):
         self._chose_early = self._runs is None
         if self._runs:
             run = self._runs[self.cursor.within(len(self._runs))]
-            if isinstance(run, Unreadable):
-                self.lab.complain(run)
-            else:
-                self.use(run)
             self.action_close()
-
-    def use(self, run: StoredRun) -> None:
-        self.lab.open(Request.to_resume(run))
+            if isinstance(run, Unreadable):
+                raise run
+            self._use(run)
 
     def _listed(self, runs: list[StoredRun | Unreadable]) -> None:
         self._runs = runs
         if self._chose_early and self.is_active:
-            self.action_choose()
+            self.call_next(self.run_action, "choose")

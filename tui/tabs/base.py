@@ -26,6 +26,10 @@ class Tab(Widget, can_focus=True):
         """For the bottom line, the most useful first."""
         return self.HINTS
 
+    def showing(self) -> set[str]:
+        """The names of the views on the screen, by which the guide knows what was looked at."""
+        return set()
+
     def draw(self) -> None:
         raise NotImplementedError
 

@@ -54,6 +54,9 @@ class TrainTab(Tab):
         rest = [("m", "train/eval"), ("v", "chart"), ("s", "settings"), ("b", "best"), ("l", "log")]
         return list(dict.fromkeys([*first, *rest, ("r", "restart"), ("o", "open"), ("d", "data")]))
 
+    def showing(self) -> set[str]:
+        return {KINDS[self._kind % len(KINDS)], "Answers"}
+
     def draw(self) -> None:
         lab, shown = self.lab, self.lab.playback.shown
         self.show("chart", lambda: self._chart(self._kind))

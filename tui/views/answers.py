@@ -32,7 +32,7 @@ def answers_panel(probe: "Probe") -> Panel:
         each = (width + 1) // len(reading.passes)
         answers, bars = Text(), Text()
         for one in reading.passes:
-            style = "" if one.team == reading.steady.team else "bad"
+            style = "" if one.team == reading.spread.steady.team else "bad"
             team = plain(reading.teams[one.team], max(2, each - 7))
             answers += (
                 cell(Text(f"{team} {number(one.probability, 3)}", f"{style}"), each - 1) + " "
@@ -46,6 +46,8 @@ def answers_panel(probe: "Probe") -> Panel:
         return lines(ticket, answers, *roomy, with_keys(_verdict(reading, probe.train_mode)))
 
     title += f" · weights of epoch {reading.epoch}"
+    if probe.router and reading.dropout != probe.router.network.dropout.p:
+        title += f" · p {reading.dropout:g}"
     return panel(title, Fitted(draw), with_keys("`a` ask again  `t` your own ticket"))
 
 

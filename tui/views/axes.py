@@ -44,7 +44,10 @@ def linear_axis(values: Iterable[float], cells: int, percent: bool = False) -> A
             bottom = math.floor(low / step * rows + 1e-9)
             if percent:  # from the top, so that the axis ends at 100%
                 bottom = math.ceil(high / step * rows - 1e-9) - cells + 1
-            if bottom <= low / step * rows + 1e-9 and high / step * rows <= bottom + cells - 1 + 1e-9:
+            if (
+                bottom <= low / step * rows + 1e-9
+                and high / step * rows <= bottom + cells - 1 + 1e-9
+            ):
                 fits.append((step / rows, step, rows, bottom))
     row, step, rows, bottom = min(fits)
     ticks = tuple(n * row for n in range(bottom, bottom + cells) if n % rows == 0)

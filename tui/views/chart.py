@@ -170,7 +170,9 @@ class _Plot:
         """Fill each column from its first row to its last."""
         if spans:
             bottoms, tops = (
-                self._signal([(at + 0.5, rows[end] + 0.5) for at, rows in spans.items()], symbol, style)
+                self._signal(
+                    [(at + 0.5, rows[end] + 0.5) for at, rows in spans.items()], symbol, style
+                )
                 for end in (0, 1)
             )
             self._figure.draw(bottoms.fill(tops).density("full"))

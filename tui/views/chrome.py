@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
@@ -11,7 +11,7 @@ from ticketlab.core.history import Ending
 from ticketlab.tui.playback import PACES
 from ticketlab.tui.views.look import Fitted, apart, key_hints, lines, with_keys
 from ticketlab.tui.views.sentences import ENDING_WORDS, ending_lines
-from ticketlab.tui.views.words import count, plain, plain_lines, settings_line
+from ticketlab.tui.views.words import count, plain, settings_line
 
 if TYPE_CHECKING:
     from ticketlab.tui.lab import Lab
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Hints = Sequence[tuple[str, str]]
 
 
-def top_lines(lab: "Lab", tabs: Sequence[str], active: int) -> Fitted:
+def top_lines(lab: "Lab", tabs: Sequence[str], active: str) -> Fitted:
     epoch = Text(f"Epoch {lab.playback.epoch}/{lab.settings.epochs} ", "title")
     run = f" {plain(lab.request.source.name, 24)} · {settings_line(lab.settings)}"
     if lab.request.copies:
@@ -29,7 +29,7 @@ def top_lines(lab: "Lab", tabs: Sequence[str], active: int) -> Fitted:
     def draw(width: int, _height: int) -> Text:
         names = Text()
         for n, name in enumerate(tabs):
-            if n == active:
+            if name == active:
                 names.append(f" {n + 1} {name} ", "chosen")
             else:
                 names += Text.assemble((f" {n + 1} ", "key"), f"{name} " if width >= 76 else "")
@@ -52,23 +52,34 @@ def _status(lab: "Lab") -> str:
     return ENDING_WORDS.get(playback.history.ending, "paused")
 
 
-def notice(lab: "Lab", sentence: str | Text, banner: bool = False) -> RenderableType:
-    """Two lines: the stop banner, else an error, else a hint, else the tab's own sentence."""
+def notice(
+    lab: "Lab", sentence: str | Text, banner: bool = False, remind: bool = True
+) -> RenderableType:
+    """Two lines: the stop banner, an error, the guide's task, a hint, or the tab's sentence."""
     shown, problem = lab.playback.shown, lab.error or lab.state.save_problem
     if banner and shown.ending in (Ending.PATIENCE, Ending.DIVERGED):
         headline, then = ending_lines(shown)
-        if lab.playback.reviewing:
+        if lab.guidance and lab.guidance.ready_to_read:
+            then += " Press 6: the guide's task is done."
+        elif lab.playback.reviewing:
             then += " You carried on from here."
         elif shown.can_go_on(carry_on=True):
             then += " Press c to carry on, and watch the loss."
         else:
             then += " Press s for the settings."
         return Padding(lines(headline, plain(problem or then)), (0, 1), style="banner")
-    if problem:
-        sentence = Text(plain_lines(problem).replace("\n", " "), "bad")
-    elif lab.hint:
-        sentence = lab.hint
-    return Padding(with_keys(sentence) if isinstance(sentence, str) else sentence, (0, 1))
+    own = with_keys(sentence) if isinstance(sentence, str) else sentence
+    task = lab.guidance.reminder() if lab.guidance and remind else None
+
+    def draw(width: int, height: int) -> RenderableType:
+        if problem:
+            return Text(plain(problem), "bad")
+        if task:  # with the tab's sentence too, if both fit
+            fits = sum(1 + text.cell_len // (width - 8) for text in (task, own)) <= height
+            return Group(task, own) if fits else task
+        return with_keys(lab.hint) if lab.hint else own
+
+    return Padding(Fitted(draw), (0, 1))
 
 
 def key_line(hints: Hints, always: Hints = (("?", "help"), ("q", "quit"))) -> Fitted:
@@ -76,6 +87,7 @@ def key_line(hints: Hints, always: Hints = (("?", "help"), ("q", "quit"))) -> Fi
 
     def draw(width: int, _height: int) -> Text:
         fitting = (key_hints([*hints[:n], *always]) for n in range(len(hints), -1, -1))
-        return lines(next((line for line in fitting if line.cell_len <= width), Text()))
+        line = next((line for line in fitting if line.cell_len <= width), Text())
+        return lines(Text(" " * (line.cell_len < width)) + line)
 
     return Fitted(draw)

@@ -69,6 +69,4 @@ def chart_panel(kind: str, whole: History, epoch: int, log: bool = False) -> Pan
         if epoch > (whole.until(epoch).stopping.best_epoch or epoch)
         else ""
     )
-    chart = panel(chart_title(kind, log), run_chart(kind, whole, epoch, log), note)
-    chart.padding = 0
-    return chart
+    return panel(chart_title(kind, log), run_chart(kind, whole, epoch, log), note, padding=0)

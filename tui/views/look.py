@@ -1,5 +1,6 @@
 """Colours by meaning, and the few shapes that every view is made of."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,7 @@ from rich import box
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.panel import Panel
+from rich.segment import SegmentLines
 from rich.text import Text
 from rich.theme import Theme
 
@@ -41,10 +43,44 @@ class Fitted:
     draw: Callable[[int, int], RenderableType]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield self.draw(options.max_width, options.height or console.height)
+        view = self.draw(options.max_width, options.height or console.height)
+        yield from console.render(view, options)  # a plain `yield view` would drop the height
 
 
-def panel(title: str | Text, body: RenderableType, note: str | Text = "") -> Panel:
+@dataclass(frozen=True)
+class Stacked:
+    """One view above another, which gets the rows that are left."""
+
+    top: RenderableType
+    bottom: RenderableType
+    top_height: int | None = None  # None: as many as it needs
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        height = options.height or console.height
+        top_height = None if self.top_height is None else max(1, self.top_height)
+        rows = console.render_lines(self.top, options.update(height=top_height))[:height]
+        if len(rows) < height:
+            rows += console.render_lines(self.bottom, options.update(height=height - len(rows)))
+        yield SegmentLines(rows, new_lines=True)
+
+
+@dataclass(frozen=True)
+class Beside:
+    """Two views, with half of the width each."""
+
+    left: RenderableType
+    right: RenderableType
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        half = options.max_width // 2
+        left = console.render_lines(self.left, options.update(width=half))
+        right = console.render_lines(self.right, options.update(width=options.max_width - half))
+        yield SegmentLines(map(list.__add__, left, right), new_lines=True)
+
+
+def panel(
+    title: str | Text, body: RenderableType, note: str | Text = "", padding: int = 1
+) -> Panel:
     # Titles are markup to a Panel unless they are Text, and their base style hides their spans.
     return Panel(
         body,
@@ -54,6 +90,7 @@ def panel(title: str | Text, body: RenderableType, note: str | Text = "") -> Pan
         subtitle=Text.assemble(Text.assemble(note, style="muted")) or None,
         subtitle_align="right",
         border_style="faint",
+        padding=(0, padding),
     )
 
 
@@ -83,6 +120,15 @@ def bar(share: float, width: int, style: str) -> Text:
     return Text.assemble(("━" * filled, style), ("·" * (width - filled), "faint"))
 
 
+def columns(heights: Sequence[float], rows: int = 1) -> list[str]:
+    """A bar chart of heights from 0 to 1, top row first. Any height above 0 shows."""
+    eighths = [math.ceil(height * 8 * rows) if 0 <= height <= 1 else 0 for height in heights]
+    return [
+        "".join(" ▁▂▃▄▅▆▇█"[max(0, min(8, n - 8 * row))] for n in eighths)
+        for row in reversed(range(rows))
+    ]
+
+
 def key_hints(hints: Iterable[tuple[str, str]]) -> Text:
     return Text("  ").join(Text.assemble((key, "key"), " ", does) for key, does in hints)
 
@@ -99,6 +145,7 @@ def table(
     align: str,
     width: int | None = None,
     chosen: int | None = None,
+    gap: int = 2,
 ) -> Text:
     """`align` has a letter for each column: l or r, or * for the one that takes up the slack.
 
@@ -107,14 +154,10 @@ def table(
     everything = [[Text(name, "muted") for name in header], *rows] if header else list(rows)
     widths = [max(cell_len(str(row[n])) for row in everything) for n in range(len(align))]
     if width is not None and "*" in align:
-        slack = width - sum(widths) - 2 * (len(widths) - 1)
+        slack = width - sum(widths) - gap * (len(widths) - 1)
         widths[align.index("*")] = max(4, widths[align.index("*")] + slack)
-    drawn = [
-        Text("  ").join(
-            cell(*each) for each in zip(row, widths, map("r".__eq__, align), strict=True)
-        )
-        for row in everything
-    ]
+    to_the_right = [letter == "r" for letter in align]
+    drawn = [Text(" " * gap).join(map(cell, row, widths, to_the_right)) for row in everything]
     if chosen is not None and rows:
         drawn[chosen + bool(header)] = Text(drawn[chosen + bool(header)].plain, "chosen")
     return lines(*drawn)

@@ -61,7 +61,7 @@ def meaning(history: History, teams: int) -> str:
     """Fits two lines of 78 characters. Keys are in backticks."""
     now, best, diagnosis = history.last, history.best, diagnose(history, teams)
     if now is None:
-        return "Press `space` to train one epoch, or `p` to play."
+        return "Press `space` to train one epoch, or `p` to play. New here? `6` opens the guide."
     if best is None or diagnosis is Diagnosis.DIVERGED:
         return ending_sentence(history)
     since = count(now.waited, "epoch")

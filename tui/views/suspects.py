@@ -1,0 +1,30 @@
+"""Training tickets whose label is probably wrong."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from ticketlab.tui.views.look import table
+from ticketlab.tui.views.words import number, plain
+
+if TYPE_CHECKING:
+    from ticketlab.core.suspects import Suspect
+
+
+def suspects_table(
+    suspects: Sequence["Suspect"], width: int, first: int = 0, chosen: int | None = None
+) -> Text:
+    most = width // 7
+    rows: list[list[str | Text]] = [
+        [
+            str(rank),
+            plain(suspect.ticket.id, most),
+            number(suspect.score, 2, "+"),
+            Text(plain(suspect.ticket.team, most), "bad"),
+            Text(plain(suspect.suggested, most), "good"),
+            plain(suspect.ticket.text, width),
+        ]
+        for rank, suspect in enumerate(suspects, first + 1)
+    ]
+    return table(["#", "id", "score", "label", "suggested", "text"], rows, "rlrll*", width, chosen)

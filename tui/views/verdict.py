@@ -1,0 +1,83 @@
+"""What a comparison shows, in plain words."""
+
+from collections.abc import Sequence
+
+from ticketlab.core.standings import Baseline, Difference, difference, duel
+from ticketlab.tui.views.standings import Row
+from ticketlab.tui.views.words import count, number, percent
+
+
+def verdict(rows: Sequence[Row], baseline: Baseline | None, valid_tickets: int) -> list[str]:
+    rows = [row for row in rows if not row.hidden]
+    said = [sentence for row in rows if (sentence := row_verdict(row, rows))]
+    if baseline and (sentence := baseline_verdict(rows, baseline)):
+        said.append(sentence)
+    seeds = max((len(row.standing.finished) for row in rows), default=0)
+    if seeds == 1:
+        said.append("This is one seed, which cannot tell a small effect from luck.")
+    elif seeds:
+        said.append(
+            f"All {seeds} seeds share one validation set of {valid_tickets:,} tickets, so they "
+            "measure the luck of training, and not the luck of the split."
+        )
+    return said
+
+
+def row_verdict(row: Row, rows: Sequence[Row]) -> str:
+    """Against the first row that is not hidden."""
+    standing, reference = row.standing, next((r for r in rows if not r.hidden), row)
+    if standing.failure:
+        return f"{row.name} failed: {standing.failure}"
+    if not standing.finished:
+        diverged = any(h.last and h.last.diverged for h in standing.histories)
+        return f"{row.name} diverged before it had a best epoch." if diverged else ""
+    epochs = ", ".join(map(str, standing.best_epochs))
+    if row is reference:
+        rises = all(h.best is not h.last for h in standing.finished)
+        turn = "turns upward after" if rises else "is lowest at"
+        each = ", seed by seed" if len(standing.finished) > 1 else ""
+        return f"{row.name}: the validation loss {turn} epoch {epochs}{each}."
+    found = difference(standing, reference.standing)
+    if found is None:
+        return ""
+    lowest = f" Best epochs: {epochs}." if found.seeds > 1 else ""
+    return f"{row.name} against {reference.name}: {_loss(found)}; {_tickets(found)}.{lowest}"
+
+
+def _loss(found: Difference) -> str:
+    size = f"best loss {number(abs(found.loss))} {'lower' if found.loss < 0 else 'higher'}"
+    if found.loss_is_noise:
+        return f"{size}, within noise"
+    if found.seeds == 1:
+        return f"{size} on this seed"
+    agree = found.seeds_lower if found.loss < 0 else found.seeds - found.seeds_lower
+    return (
+        f"{size} ({agree} of {found.seeds} seeds), so it {'helps' if found.loss < 0 else 'hurts'}"
+    )
+
+
+def _tickets(found: Difference) -> str:
+    if not found.tickets:
+        return "as many wrong tickets"
+    more = f"{_how_many(found.tickets)} {'fewer' if found.tickets < 0 else 'more'} wrong"
+    return f"{more}, within noise" if found.tickets_are_noise else more
+
+
+def _how_many(tickets: float) -> str:
+    size = round(abs(tickets), 1)
+    return count(int(size), "ticket") if size == int(size) else f"{size} tickets"
+
+
+def baseline_verdict(rows: Sequence[Row], baseline: Baseline) -> str:
+    found = duel([row.standing for row in rows], baseline)
+    if found is None:
+        return ""
+    name = next(row.name for row in rows if row.standing is found.network)
+    scores = f"{percent(baseline.valid_acc)} against {percent(found.network.at_best('valid_acc'))}"
+    outcome = "ties with the best network"
+    if found.tickets:
+        outcome = f"{'wins' if found.tickets > 0 else 'loses'} by {_how_many(found.tickets)}"
+        outcome += ", within noise" if found.is_noise else ""
+    less_sure = baseline.valid_loss > found.network.at_best("valid_loss")
+    loss = "higher: it is less sure of its answers" if less_sure else "lower"
+    return f"The TF-IDF baseline {outcome}: {scores} for {name}. Its loss is {loss}."
