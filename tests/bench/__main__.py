@@ -1,0 +1,33 @@
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from bench import commands, lab, training
+from support.samples import REFERENCE, large_rows, write_rows
+
+sys.stdout.reconfigure(line_buffering=True)
+with tempfile.TemporaryDirectory() as folder:
+    scratch = Path(folder)
+    sets = {"bundled": "bundled"}
+    sets |= {n: str(REFERENCE / n) for n in ("larkfield", "banking77") if (REFERENCE / n).is_dir()}
+    usual = sets.get("larkfield", "bundled")
+    sets["large"] = str(write_rows(scratch / "large.csv", large_rows(58_700)))
+    ends = {"small": usual, "large": sets["large"]}
+    parts = {
+        "epochs": lambda: training.epochs(sets),
+        "crowd": lambda: training.crowd(usual),
+        "start": lab.start_up,
+        "step": lambda: lab.stepping(usual),
+        "tabs": lambda: [lab.tabs(*each) for each in ends.items()],
+        "commands": lambda: [commands.subcommands(*each, scratch) for each in ends.items()],
+        "route": lambda: commands.routing(usual, scratch),
+        "lesson": lambda: commands.lesson(usual),
+        "scale": lambda: commands.scale(scratch),
+    }
+    if not set(sys.argv[1:]) <= parts.keys():
+        sys.exit(f"The parts are: {', '.join(parts)}")
+    for part in sys.argv[1:] or parts:
+        os.environ["TICKETLAB_SAVED"] = str(scratch / f"saved-{part}")
+        print(f"\n## {part}\n")
+        parts[part]()

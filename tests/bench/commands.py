@@ -1,0 +1,79 @@
+"""Whole commands, from start to exit."""
+
+import os
+import subprocess
+import sys
+import time
+
+from bench.training import race
+from support.samples import large_rows, write_rows
+from support.terminal import TICKETLAB
+from ticketlab.core.reading.load import load_dataset
+from ticketlab.core.storage.store import Store
+
+
+def timed(*command):
+    """Seconds, and peak megabytes."""
+    began = time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen([str(word) for word in command], **quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return time.perf_counter() - began, usage.ru_maxrss / 1024
+
+
+def subcommands(name, place, scratch):
+    data = ["--data", place]
+    commands = {
+        "--help": ["--help"],
+        "data show": ["data", "show", place],
+        "train, 3 epochs": ["train", *data, "--epochs", 3],
+        "runs list": ["runs", "list"],
+        "runs show": ["runs", "show", "last"],
+        "runs export": ["runs", "export", "last", "--out", scratch],
+        "route": ["route", "last", "where is my parcel"],
+        "test": ["test", "last"],
+        "suspects": ["suspects", *data],
+        "augment": ["augment", *data, "--kinds", "typos", "--out", scratch / f"{name}-copies.csv"],
+        "compare, 3 epochs": ["compare", *data, "--epochs", 3],
+        "compare again": ["compare", *data, "--epochs", 3],
+    }
+    times = (f"{what} {timed(TICKETLAB, *words)[0]:.2f}" for what, words in commands.items())
+    print(f"{name}, in seconds: {', '.join(times)}")
+
+
+def routing(place, scratch):
+    timed(TICKETLAB, "train", "--data", place)
+    tickets, run = load_dataset(place).train, Store.at().find().folder
+    for count in 400_000, 100_000:
+        rows = ([tickets[n % len(tickets)].text] for n in range(count))
+        file = write_rows(scratch / "to-route.csv", rows, header=["text"])
+        seconds, megabytes = timed(TICKETLAB, "route", "last", "--file", file, "--json")
+        print(f"route {count:,}: {seconds:.1f} s, {megabytes:.0f} MB")
+    plain, _ = timed(sys.executable, "-m", "bench.contestant", "route", run, file)
+    print(f"plain PyTorch on the 100,000: {plain:.1f} s, {plain / seconds:.1f}× as long")
+
+
+def lesson(place):
+    """The lesson's five runs of 40 epochs, with start-up and the baseline."""
+    began = time.perf_counter()
+    timed(TICKETLAB, "compare", "--data", place)
+    timed(TICKETLAB, "compare", "--data", place, "--dropout", 0, "--vary", "weight-decay=0.5,5")
+    ours, began = time.perf_counter() - began, time.perf_counter()
+    for dropout in 0, 0.5, 0, 0, 0:
+        race("plain", place, dropout=dropout, epochs=40)
+    plain = time.perf_counter() - began
+    print(f"five runs: {ours:.0f} s; plain PyTorch {plain:.0f} s, {plain / ours:.1f}× as long")
+
+
+def scale(scratch):
+    for count in 5_000, 50_000, 500_000:
+        file = write_rows(scratch / "scale.csv", large_rows(count))
+        reading = timed(TICKETLAB, "data", "show", file)
+        training = timed(TICKETLAB, "train", "--data", file, "--epochs", 1)
+        print(
+            f"{count:,} tickets: data show {reading[0]:.1f} s, {reading[1]:,.0f} MB; "
+            f"train for one epoch {training[0]:.1f} s, {training[1]:,.0f} MB"
+        )
