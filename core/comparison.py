@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ticketlab.core.errors import LabError
 from ticketlab.core.history import History
-from ticketlab.core.machine import DEFAULT_THREADS, use_threads
+from ticketlab.core.machine import DEFAULT_THREADS, load_torch
 from ticketlab.core.pools import OpenPool, one_thread
 from ticketlab.core.standings import Baseline, Standing
 from ticketlab.core.storage.results import Results
@@ -128,11 +128,11 @@ def train_to_the_end(dataset: Dataset, job: Variant, threads: int, follow: Watch
             follow(job, history)
 
     after_batch()
-    use_threads(threads)
+    load_torch()
     from ticketlab.core.corpus import prepare
     from ticketlab.core.trainer import Trainer
 
-    trainer = Trainer(prepare(dataset, job.settings, job.copies), job.settings)
+    trainer = Trainer(prepare(dataset, job.settings, job.copies), job.settings, threads)
     while history.can_go_on():
         history = history.plus(trainer.epoch(after_batch)[0])
     return history

@@ -1,6 +1,6 @@
 """Tickets as the trainer takes them: numbers only, and nothing of the test set."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -21,8 +21,12 @@ class Examples:
     def __len__(self) -> int:
         return len(self.teams)
 
-    def take(self, rows: Indices) -> "Examples":
-        return Examples(self.counts.take(rows), self.teams[rows])
+    def batches(self, order: Indices, size: int) -> Iterator["Examples"]:
+        """The rows in that order, `size` at a time."""
+        for rows in np.split(order, range(32 * size, len(order), 32 * size)):
+            counts, teams = self.counts.take(rows), self.teams[rows]  # one gather for many batches
+            for start in range(0, len(rows), size):
+                yield Examples(counts.between(start, start + size), teams[start : start + size])
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,6 +17,14 @@ def offsets_of(lengths: Sequence[int] | Indices) -> Indices:
     return offsets
 
 
+def gather(offsets: Indices, rows: Indices) -> tuple[Indices, Indices]:
+    """For these of the rows that lie end to end: their new offsets, and their entries' places."""
+    starts = offsets[rows]
+    lengths = offsets[rows + 1] - starts
+    new_offsets = offsets_of(lengths)
+    return new_offsets, np.repeat(starts - new_offsets[:-1], lengths) + np.arange(new_offsets[-1])
+
+
 @dataclass(frozen=True)
 class Counts:
     """A table without its zeros: row i is `values` at `columns`, both from `offsets[i]` on."""
@@ -42,10 +50,7 @@ class Counts:
 
     def take(self, rows: Indices) -> "Counts":
         """These rows, in this order."""
-        starts = self.offsets[rows]
-        lengths = self.offsets[rows + 1] - starts
-        offsets = offsets_of(lengths)
-        entries = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+        offsets, entries = gather(self.offsets, rows)
         return Counts(offsets, self.columns[entries], self.values[entries])
 
     def between(self, start: int, stop: int) -> "Counts":

@@ -1,4 +1,4 @@
-"""Manners on a shared machine: few threads, no busy waiting, and a limit on memory."""
+"""Manners on a shared machine: few threads, and a limit on memory."""
 
 import os
 from typing import TYPE_CHECKING
@@ -14,16 +14,11 @@ DEFAULT_MEMORY_GB = 2
 DEFAULT_THREADS = min(2, os.cpu_count() or 1)
 
 
-def use_threads(threads: int = DEFAULT_THREADS) -> None:
-    """Load torch, and give this many threads to the work of the calling thread."""
-    # OpenMP reads these as torch loads. Its idle threads would otherwise spin for milliseconds
-    # at a time, which makes four runs on two cores ten times slower.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    os.environ.setdefault("GOMP_SPINCOUNT", "20000")
-    os.environ.setdefault("OMP_NUM_THREADS", str(threads))
+def load_torch() -> None:
+    """For a program that owns its process. The trainer borrows more threads where they pay."""
     import torch
 
-    torch.set_num_threads(threads)
+    torch.set_num_threads(1)
 
 
 def check_memory(corpus: "Corpus", settings: Settings) -> None:

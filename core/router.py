@@ -3,10 +3,11 @@
 import math
 from collections.abc import Mapping
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ticketlab.core.counts import Counts
+from ticketlab.core.counts import Counts, Indices
 from ticketlab.core.sparse import SparseLinear
 
 
@@ -17,11 +18,17 @@ class Dropout(nn.Module):
         super().__init__()
         self.p, self.stream = p, stream
 
+    @property
+    def scale(self) -> float:
+        """What the neurons that stay are multiplied by, to keep their sum about the same."""
+        return 1 / (1 - self.p) if self.training else 1
+
     def forward(self, hidden: Tensor) -> Tensor:
         if not self.training or self.p == 0:
             return hidden
-        keep = torch.rand(hidden.shape, dtype=torch.float64, generator=self.stream) < 1 - self.p
-        return hidden * (keep / (1 - self.p))
+        chance = torch.rand(hidden.shape, dtype=torch.float64, generator=self.stream).numpy()
+        mask = (chance < 1 - self.p) * np.float32(self.scale)  # numpy compares five times faster
+        return hidden * torch.from_numpy(mask)
 
 
 class Linear(nn.Module):
@@ -47,9 +54,27 @@ class Router(nn.Module):
         self.teams = Linear(weights["layers.3.weight"], weights["layers.3.bias"])
 
     def forward(self, counts: Counts) -> Tensor:
-        hidden = self.words(counts).relu()  # (tickets, hidden)
-        scores: Tensor = self.teams(self.dropout(hidden))  # (tickets, teams)
+        scores: Tensor = self.teams(self.hidden(counts))  # (tickets, teams)
         return scores
+
+    def hidden(self, counts: Counts) -> Tensor:
+        hidden: Tensor = self.dropout(self.words(counts).relu_())  # (tickets, hidden)
+        return hidden
+
+    @torch.no_grad()
+    def set_gradients(self, counts: Counts, right_teams: Indices) -> None:
+        """What `zero_grad()` and `cross_entropy(router(counts), right_teams).backward()` do.
+
+        Written out, because on a batch this small autograd's bookkeeping outweighs the sums.
+        """
+        hidden = self.hidden(counts)
+        error = self.teams(hidden).softmax(1)  # (tickets, teams): probabilities, less the truth
+        error.numpy()[np.arange(len(counts)), right_teams] -= 1
+        error /= len(counts)
+        self.teams.weight.grad, self.teams.bias.grad = error.T @ hidden, error.sum(0)
+        # A neuron that was silent or dropped is 0, and passes nothing back.
+        passed_back = (error @ self.teams.weight).mul_(hidden.sign())  # (tickets, hidden)
+        self.words.set_gradients(counts, passed_back.mul_(self.dropout.scale))
 
     def weights(self) -> dict[str, Tensor]:
         """As the course's network has them: `nn.Linear`'s shapes, in a `Sequential` of four."""

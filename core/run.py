@@ -9,6 +9,7 @@ import torch
 
 from ticketlab.core.corpus import prepare
 from ticketlab.core.history import History
+from ticketlab.core.machine import DEFAULT_THREADS
 from ticketlab.core.router import Router
 from ticketlab.core.routing import TrainedRouter
 from ticketlab.core.settings import Settings
@@ -35,19 +36,20 @@ class Run:
         *,
         copies: Sequence[Copy] = (),
         resumed: StoredRun | None = None,
+        threads: int = DEFAULT_THREADS,
     ) -> None:
         if resumed:
             resumed.check_tickets(dataset)
         corpus = prepare(dataset, settings, resumed.copies() if resumed else copies)
         self.corpus, self.sizes = corpus, Sizes.of(dataset, corpus, settings)
         self.state = State(History(settings))
-        self._trainer = Trainer(corpus, settings)
+        self._trainer = Trainer(corpus, settings, threads)
         self._earlier = resumed.history if resumed else self.state.history
         self._ahead: State | None = None
         self._saver = store and Saver(
             store,
             identity(dataset, settings, corpus.copies),
-            self._origin(dataset),
+            self._origin(dataset, threads),
             corpus,
             resumed,
         )
@@ -96,11 +98,11 @@ class Run:
         network = Router(weights, self._trainer.settings.dropout, torch.Generator())
         return TrainedRouter(network, self.corpus.vocabulary, self.corpus.teams, epoch)
 
-    def _origin(self, dataset: Dataset) -> Origin:
+    def _origin(self, dataset: Dataset, threads: int) -> Origin:
         return Origin(
             dataset.source,
             {name: file.fingerprint for name, file in dataset.files.items()},
             self.sizes,
-            torch.get_num_threads(),
+            threads,
             {package: version(package) for package in ("ticketlab", "torch", "numpy")},
         )

@@ -8,10 +8,7 @@ import regex
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]"
 _LETTER = rf"[\p{{L}}--{_UNSPACED}]"
 _ATTACHED = r"[\p{M}\u200c\u200d]"  # accents, vowel signs, and the joiners inside Persian words
-_SPACE = r"\s\x1c-\x1f"  # all that Python's own `\s` takes
-_TOKEN = regex.compile(
-    rf"{_LETTER}[{_LETTER}{_ATTACHED}]*|\d+|[^{_SPACE}]\p{{M}}*", flags=regex.VERSION1
-)
+_TOKEN = regex.compile(rf"{_LETTER}[{_LETTER}{_ATTACHED}]*|\d+|.\p{{M}}*", flags=regex.VERSION1)
 
 
 def normalise(text: str) -> str:
@@ -21,7 +18,16 @@ def normalise(text: str) -> str:
 
 def tokenize(text: str) -> list[str]:
     """Runs of letters, runs of digits, and each other visible character on its own."""
-    return _TOKEN.findall(normalise(text))
+    return [token for piece in pieces(text) for token in tokens_of(piece)]
+
+
+def pieces(text: str) -> list[str]:
+    """What stands between spaces. No token reaches across one."""
+    return normalise(text).split()
+
+
+def tokens_of(piece: str) -> list[str]:
+    return [piece] if piece.isascii() and piece.isalpha() else _TOKEN.findall(piece)
 
 
 def is_word(token: str) -> bool:
@@ -30,4 +36,4 @@ def is_word(token: str) -> bool:
 
 def gist(text: str) -> str:
     """Equal for duplicate texts, which differ at most in case and spacing."""
-    return " ".join(normalise(text).split())
+    return " ".join(pieces(text))

@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 
 import torch
-from torch.nn.functional import cross_entropy
 
+from ticketlab.core.cores import SpareCores, torch_threads
 from ticketlab.core.corpus import Corpus
 from ticketlab.core.history import Record
-from ticketlab.core.machine import check_memory
+from ticketlab.core.machine import DEFAULT_THREADS, check_memory
 from ticketlab.core.measuring import Answers, measure
 from ticketlab.core.optimizer import AdamW
 from ticketlab.core.router import Router, first_weights
@@ -17,7 +17,7 @@ from ticketlab.core.stopping import EarlyStopping
 
 
 class Trainer:
-    def __init__(self, corpus: Corpus, settings: Settings) -> None:
+    def __init__(self, corpus: Corpus, settings: Settings, threads: int = DEFAULT_THREADS) -> None:
         check_memory(corpus, settings)
         self.corpus, self.settings = corpus, settings
         weights = first_weights(
@@ -28,24 +28,30 @@ class Trainer:
         self.router = Router(weights, settings.dropout, self._stream)
         self._optimizer = AdamW(self.router.parameters(), settings.lr, settings.weight_decay)
         self._stopping = EarlyStopping(settings.patience)
+        self._steps = math.ceil(len(corpus.train) / settings.batch_size)
+        self._cores = SpareCores(threads)
 
     def epoch(self, after_batch: Callable[[float], None] | None = None) -> tuple[Record, Answers]:
         """Train one more epoch. Gives its record and its answers to the validation tickets.
 
         `after_batch` is told the share done. It may raise, to abandon the trainer.
         """
-        train, size = self.corpus.train, self.settings.batch_size
+        with torch_threads(1):
+            self._train(after_batch)
+            return self._measure()
+
+    def _train(self, after_batch: Callable[[float], None] | None) -> None:
         self.router.train()
-        order = torch.randperm(len(train), generator=self._stream).numpy()
-        for start in range(0, len(train), size):
-            batch = train.take(order[start : start + size])
-            loss = cross_entropy(self.router(batch.counts), torch.from_numpy(batch.teams))
-            self._optimizer.zero_grad()
-            loss.backward()
-            self._optimizer.step()
+        order = torch.randperm(len(self.corpus.train), generator=self._stream).numpy()
+        batches = self.corpus.train.batches(order, self.settings.batch_size)
+        for number, batch in enumerate(batches, 1):
+            self.router.set_gradients(batch.counts, batch.teams)
+            # Only this step is shared out. It goes weight by weight, with no sum whose order
+            # could change, so the number of threads never changes a run.
+            with self._cores.borrowed():
+                self._optimizer.step()
             if after_batch:
-                after_batch(start / len(train))
-        return self._measure()
+                after_batch(number / self._steps)
 
     def _measure(self) -> tuple[Record, Answers]:
         self.router.eval()
@@ -63,7 +69,7 @@ class Trainer:
             sure_when_right=valid.sure_when_right,
             worst_loss=float(valid.loss.max()),
             waited=self._stopping.waited,
-            steps=math.ceil(len(self.corpus.train) / self.settings.batch_size),
+            steps=self._steps,
             weight_size=self._weight_size(),
             memorised=int(train.right[self.corpus.planted].sum()),
         )

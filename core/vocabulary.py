@@ -1,16 +1,15 @@
 """The tokens that the router knows, and the input that they make of a text."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
-from ticketlab.core.counts import Counts, Indices, offsets_of
-from ticketlab.core.tokens import is_word, tokenize
+from ticketlab.core.counts import Counts, Indices, gather, offsets_of
+from ticketlab.core.tokens import is_word, pieces, tokens_of
 
 UNKNOWN = 1  # column 0 is unused, as in the lesson
 FIRST_TOKEN = 2
@@ -21,18 +20,37 @@ class Tokenized:
     """Texts with each token replaced by a number, so that each text is tokenized only once."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        flat, lengths = array("i"), []
-        for text in texts:
-            tokens = tokenize(text)
-            flat.extend(map(numbers.__getitem__, tokens))
-            lengths.append(len(tokens))
+        numbers = _numbering()
+        remaining, parts, lengths = iter(texts), [np.zeros(0, np.intc)], [np.zeros(0, np.int64)]
+        while batch := list(islice(remaining, _TEXTS_AT_ONCE)):
+            # Most pieces come many times, so the slow pattern sees only the different ones.
+            seen = _numbering()
+            piece_starts, text_pieces = _numbered(map(pieces, batch), seen)
+            token_starts, piece_tokens = _numbered(map(tokens_of, seen), numbers)
+            offsets, entries = gather(token_starts, text_pieces)
+            parts.append(piece_tokens[entries].astype(np.intc))
+            lengths.append(np.diff(offsets[piece_starts]))
         self.tokens = list(numbers)
-        self.numbers = np.frombuffer(flat, dtype=np.intc)  # every text's tokens, end to end
-        self.offsets = offsets_of(lengths)
+        self.numbers = np.concatenate(parts)  # every text's tokens, end to end
+        self.offsets = offsets_of(np.concatenate(lengths))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+
+def _numbering() -> dict[str, int]:
+    """Gives each new key the next number."""
+    return defaultdict(count().__next__)
+
+
+def _numbered(rows: Iterable[list[str]], numbers: dict[str, int]) -> tuple[Indices, Indices]:
+    """The rows' offsets, and their words' numbers end to end."""
+    flat: list[int] = []
+    offsets = [0]
+    for row in rows:
+        flat += map(numbers.__getitem__, row)
+        offsets.append(len(flat))
+    return np.array(offsets, dtype=np.int64), np.array(flat, dtype=np.int64)
 
 
 @dataclass(frozen=True)

@@ -89,27 +89,35 @@ class LabApp(App[LabError]):
             handled = await super().run_action(action, *args, **options)
         except LabError as error:
             self.lab.complain(error)
-        self._changed()
+        self._changed(by_key=True)
         return handled
+
+    async def action_quit(self) -> None:
+        self.lab.close()  # the worker tidies up while the screen is put back
+        self.exit()
 
     def on_call(self, message: Call) -> None:
         message.callback()
         self._changed()
 
-    def _changed(self) -> None:
+    def _changed(self, by_key: bool = False) -> None:
         self._keep_playing()
         self.lab.send_orders()
         if self.lab.guidance:
             self.lab.guidance.check(self._main.tab.showing())
-        # At once if the screen is at rest; a burst of keys or epochs shares one frame.
-        if self._next_draw is None:
-            wait = self._drawn_at + _FRAME_SECONDS - time.monotonic()
-            if wait > 0:
-                self._next_draw = self.set_timer(wait, self._draw)
-            else:
-                self._draw()
+        # A screen at rest is drawn at once, and a burst of changes shares one frame. A step's
+        # epoch is usually a millisecond away, so the key itself needs no frame of its own.
+        wait = self._drawn_at + _FRAME_SECONDS - time.monotonic()
+        if by_key and self.lab.playback.waiting and not self.lab.playback.playing:
+            wait = _FRAME_SECONDS
+        if wait <= 0:
+            self._draw()
+        elif self._next_draw is None:
+            self._next_draw = self.set_timer(wait, self._draw)
 
     def _draw(self) -> None:
+        if self._next_draw:
+            self._next_draw.stop()
         self._next_draw = None
         if self.is_running and self.screen_stack:
             getattr(self.screen, "draw", self._main.draw)()

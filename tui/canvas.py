@@ -1,9 +1,12 @@
-"""The widget that shows a view, and repaints only the cells that changed."""
+"""The widget that shows a view, and repaints only what changed."""
 
-from itertools import zip_longest
+from functools import lru_cache
+from os.path import commonprefix
 
+from rich.cells import cell_len
 from rich.console import RenderableType
 from rich.segment import Segment
+from rich.style import Style
 from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
@@ -11,6 +14,7 @@ from textual.widget import Widget
 from ticketlab.tui.views.look import make_console
 
 _CONSOLE = make_console(force_terminal=True, color_system="256", legacy_windows=False)
+_PLAIN = Style()
 
 
 class Canvas(Widget):
@@ -30,10 +34,8 @@ class Canvas(Widget):
             return
         before, self._strips = self._strips, self._draw()
         for y, (old, new) in enumerate(zip(before, self._strips, strict=True)):
-            if old != new:
-                start = _same_start(list(old), list(new))
-                end = self.size.width - _same_start(_mirrored(old), _mirrored(new))
-                self.refresh(Region(start, y, max(1, end - start), 1))
+            if old != new:  # Textual always sends a row from the widget's left edge
+                self.refresh(Region(0, y, max(1, self.size.width - _same_end(old, new)), 1))
 
     def render_line(self, y: int) -> Strip:
         if self._drawn_for != self.size:
@@ -44,25 +46,34 @@ class Canvas(Widget):
         width, height = self.size
         options = _CONSOLE.options.update(width=width, height=height)
         options.encoding = "utf-8"  # or Rich would choose its own ASCII borders
-        rows = _CONSOLE.render_lines(self._view, options, style=self.rich_style)
-        return [Strip(Segment.simplify(row), width) for row in rows]
+        return [Strip(_merged(row), width) for row in _CONSOLE.render_lines(self._view, options)]
 
 
-def _same_start(old: list[Segment], new: list[Segment]) -> int:
-    """How many cells at the start of two rows are the same."""
+def _merged(row: list[Segment]) -> list[Segment]:
+    """Each change of style costs some 18 bytes, so blanks take the style before them."""
+    merged: list[Segment] = []
+    for text, style, _ in row:
+        style = style or _PLAIN
+        last = merged[-1].style if merged else None
+        invisible = not text or (text.isspace() and _hides_blanks(style) and _hides_blanks(last))
+        if merged and (invisible or style == last):
+            merged[-1] = Segment(merged[-1].text + text, last)
+        elif text:
+            merged.append(Segment(text, style))
+    return merged
+
+
+@lru_cache(maxsize=256)
+def _hides_blanks(style: Style | None) -> bool:
+    return style is not None and not (style.bgcolor or style.reverse or style.underline)
+
+
+def _same_end(old: Strip, new: Strip) -> int:
+    """How many cells at the end of two rows are the same."""
     cells = 0
-    for was, now in zip_longest(old, new, fillvalue=Segment("")):
+    for was, now in zip(reversed(old), reversed(new), strict=False):
+        if was.style == now.style:
+            cells += cell_len(commonprefix([was.text[::-1], now.text[::-1]]))  # noqa: RUF071
         if was != now:
-            if was.style == now.style:
-                common = next(
-                    n for n, (a, b) in enumerate(zip_longest(was.text, now.text)) if a != b
-                )
-                # One less, in case an accent follows that belongs to the last common letter.
-                cells += Segment(was.text[: max(0, common - 1)]).cell_length
             break
-        cells += was.cell_length
     return cells
-
-
-def _mirrored(strip: Strip) -> list[Segment]:
-    return [Segment(segment.text[::-1], segment.style) for segment in reversed(list(strip))]

@@ -40,7 +40,7 @@ def launch(app: LabApp) -> NoReturn:
         # A normal exit would wait for threads that may be deep inside torch. Nothing is lost by
         # not waiting: an epoch is on the disk before it is shown.
         app.lab.close()
-        app.lab.worker.finished.wait(_TIDY_SECONDS)
+        app.lab.worker.tidy.wait(_TIDY_SECONDS)
         os._exit(status)
 
     def watch_the_terminal() -> None:

@@ -3,12 +3,11 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ticketlab.core.errors import LabError
-from ticketlab.core.machine import use_threads
+from ticketlab.core.machine import load_torch
 from ticketlab.core.settings import Settings
 from ticketlab.core.state import State
 from ticketlab.core.storage.store import Store
@@ -53,12 +52,14 @@ class Worker:
         self._plan: Plan | None = None
         self._wanted, self._carry_on, self._quitting = 0, False, False
         self._posted_at = 0.0
-        self.finished = threading.Event()
+        self.tidy = threading.Event()  # set while no run has files staged
+        self.tidy.set()
 
     def order(self, plan: Plan, wanted: int, carry_on: bool) -> None:
         """Bring this plan's run to that many epochs, dropping any other."""
         with self._orders:
-            self._plan, self._wanted, self._carry_on = plan, wanted, carry_on
+            if not self._quitting:
+                self._plan, self._wanted, self._carry_on = plan, wanted, carry_on
             self._orders.notify()
 
     def quit(self) -> None:
@@ -68,22 +69,18 @@ class Worker:
 
     def run(self) -> None:
         done = None
-        try:
-            while True:
-                with self._orders:
-                    while self._plan is done and not self._quitting:
-                        self._orders.wait()
-                    if self._quitting:
-                        return
-                    plan = done = self._plan
-                assert plan
-                with suppress(_Abandoned):
-                    self._follow(plan)
-        finally:
-            self.finished.set()
+        while True:
+            with self._orders:
+                while self._plan is done and not self._quitting:
+                    self._orders.wait()
+                if self._quitting:
+                    return
+                plan = done = self._plan
+            assert plan
+            self._follow(plan)
 
     def _follow(self, plan: Plan) -> None:
-        use_threads(plan.resumed.origin.threads if plan.resumed else self._threads)
+        load_torch()
         from ticketlab.core.run import Run
 
         self._report = Report(plan)
@@ -94,14 +91,20 @@ class Worker:
                 self._store,
                 copies=plan.corpus.copies,
                 resumed=plan.resumed,
+                threads=self._threads,
             ) as run:
+                self.tidy.clear()
                 if plan.resumed:
                     self._replay(run, plan.resumed)
                 self._serve(run)
+        except _Abandoned:
+            pass
         except MemoryError:
             self._tell(replace(self._report, error=LabError("The machine is out of memory.")))
         except LabError as error:
             self._tell(replace(self._report, error=error))
+        finally:
+            self.tidy.set()
 
     def _replay(self, run: "Run", stored: StoredRun) -> None:
         from ticketlab.core.routing import TrainedRouter

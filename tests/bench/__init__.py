@@ -1,1 +1,1 @@
-"""`make bench`: ticketlab beside plain PyTorch, each in a process of its own. It asserts nothing."""
+"""`make bench`: ticketlab beside plain PyTorch, each in a process of its own."""

@@ -10,7 +10,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 from statistics import median
 
-from ticketlab.core.machine import use_threads
+from ticketlab.core.machine import load_torch
 from ticketlab.core.reading.load import load_dataset
 from ticketlab.core.settings import Settings
 from ticketlab.core.storage.store import Store
@@ -26,7 +26,7 @@ def epochs(way, place, hidden, dropout, count):
     settings = Settings(hidden=hidden, dropout=dropout, epochs=count, patience=0)
     with tempfile.TemporaryDirectory() as saved:
         if way == "ticketlab":
-            use_threads()
+            load_torch()
             from ticketlab.core.run import Run
 
             steps = Run(dataset, settings, Store.at(saved)).epochs()

@@ -1,5 +1,6 @@
 """`ticketlab` and `ticketlab resume`: the two ways into the lab."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -65,9 +66,12 @@ def lab(
 @click.command()
 @click.argument("run", default=LAST)
 @source_options
+@threads_option
 @saved_option
 @screen_options
-def resume(run: str, source: Source | None, ascii: bool | None, guide: Path | None) -> None:
+def resume(
+    run: str, source: Source | None, threads: int, ascii: bool | None, guide: Path | None
+) -> None:
     """Open the lab on a saved run.
 
     RUN is an id, a folder, or last (the default). Give --data only if its tickets have moved.
@@ -75,7 +79,7 @@ def resume(run: str, source: Source | None, ascii: bool | None, guide: Path | No
     from ticketlab.tui.lab import Request
 
     stored = current_store().find(run)
-    _open(Request.to_resume(stored, source), stored.origin.threads, ascii, guide)
+    _open(Request.to_resume(stored, source), threads, ascii, guide)
 
 
 def _open(request: "Request", threads: int, ascii: bool | None, guide: Path | None) -> None:
@@ -84,6 +88,7 @@ def _open(request: "Request", threads: int, ascii: bool | None, guide: Path | No
         from ticketlab.core.guide.tasks import read_guide
 
         read_guide(guide)
+    os.environ.setdefault("TEXTUAL_FPS", "240")  # a change waits for the next tick; idle has none
     from ticketlab.tui.app import LabApp
     from ticketlab.tui.lab import Options
     from ticketlab.tui.launch import check_terminal, lacks_glyphs, launch

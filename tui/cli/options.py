@@ -76,6 +76,6 @@ threads_option = click.option(
     type=click.IntRange(1, 256),
     default=DEFAULT_THREADS,
     show_default=True,
-    help="Threads for torch.",
+    help="The most to train with. It changes no figure.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")

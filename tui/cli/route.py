@@ -12,14 +12,13 @@ from typing import TYPE_CHECKING
 import click
 
 from ticketlab.core.errors import LabError
-from ticketlab.core.machine import use_threads
+from ticketlab.core.machine import load_torch
 from ticketlab.core.tickets import Source
 from ticketlab.tui.cli.options import (
     current_store,
     json_option,
     saved_option,
     source_options,
-    threads_option,
 )
 from ticketlab.tui.cli.output import emit, progress, read_tickets, say, show
 from ticketlab.tui.exports import write_csv
@@ -36,7 +35,6 @@ if TYPE_CHECKING:
 @click.option("--text-column", metavar="NAME", multiple=True, help="Repeat it to join columns.")
 @click.option("--unsure-below", metavar="P", default=0.0, help="Mark these for a person.")
 @click.option("--out", metavar="F", type=click.Path(path_type=Path), help="Write a CSV file.")
-@threads_option
 @saved_option
 @json_option
 def route(
@@ -46,7 +44,6 @@ def route(
     text_column: tuple[str, ...],
     unsure_below: float,
     out: Path | None,
-    threads: int,
     as_json: bool,
 ) -> None:
     """Send tickets to teams with a saved router.
@@ -61,7 +58,7 @@ def route(
         raise LabError("--out writes CSV. For JSON in a file, use: --json > FILE")
     stored = current_store().find(run)
     batches = _batches(texts, file, text_column)
-    use_threads(threads)
+    load_torch()
     from ticketlab.core.routing import TrainedRouter
 
     router = TrainedRouter.stored_in(stored)
@@ -120,7 +117,7 @@ def test(run: str, source: Source | None, as_json: bool) -> None:
     dataset = read_tickets(source or stored.origin.source)
     stored.check_tickets(dataset)
     with progress("Measuring"):
-        use_threads()
+        load_torch()
         from ticketlab.core.exam import sit_exam
         from ticketlab.core.routing import TrainedRouter
 

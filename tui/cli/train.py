@@ -8,7 +8,7 @@ import click
 
 from ticketlab.core.errors import LabError
 from ticketlab.core.history import History, Record
-from ticketlab.core.machine import check_memory, use_threads
+from ticketlab.core.machine import check_memory, load_torch
 from ticketlab.core.settings import Settings, Value
 from ticketlab.core.storage.stored import Sizes
 from ticketlab.core.tickets import Source
@@ -99,7 +99,6 @@ def train(
         if resumed.settings.changed(changes) != resumed.settings:
             raise LabError("A resumed run keeps its settings. Leave out the flags, or --resume.")
         source, settings = source or resumed.origin.source, resumed.settings
-        threads = resumed.origin.threads
     from ticketlab.core.corpus import prepare
 
     dataset = read_tickets(source)
@@ -109,13 +108,15 @@ def train(
         corpus = prepare(dataset, settings, resumed.copies() if resumed else ())
         check_memory(corpus, settings)  # before torch loads, so that a refusal is quick
         update("Loading torch")
-        use_threads(threads)
+        load_torch()
         from ticketlab.core.run import Run
     for caveat in caveats(dataset, corpus.vocabulary):
         say(caveat)
 
     printer: Printer = JsonPrinter() if as_json else TablePrinter()
-    with Run(dataset, settings, None if no_save else store, resumed=resumed) as run:
+    with Run(
+        dataset, settings, None if no_save else store, resumed=resumed, threads=threads
+    ) as run:
         printer.start(dataset.source.name, settings, run.sizes)
         try:
             _train_to_the_end(run, printer)

@@ -106,6 +106,6 @@ def report(run: StoredRun) -> str:
             *(f"| {s.flag} | {s.show(getattr(run.settings, n))} |" for n, s in SETTINGS.items()),
             "\n## To repeat it\n",
             f"    {repeat_command(run)}\n",
-            f"Made with {markdown_text(versions)} and `--threads {run.origin.threads}`.\n",
+            f"Made with {markdown_text(versions)}.\n",
         ]
     )
