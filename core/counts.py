@@ -59,12 +59,9 @@ class Counts:
         entries = slice(offsets[0], offsets[-1])
         return Counts(offsets - offsets[0], self.columns[entries], self.values[entries])
 
-    def transposed(self) -> tuple[Indices, "Counts"]:
-        """The columns in use, and for each a row that holds the rows which use it."""
-        # numpy sorts 16-bit keys by radix, ten times faster than 64-bit ones.
-        keys = self.columns.astype(np.min_scalar_type(self.columns.max(initial=0)))
-        order = np.argsort(keys, kind="stable")
-        uses = np.bincount(self.columns)
-        used = np.flatnonzero(uses > 0)
-        rows = np.repeat(np.arange(len(self)), self.lengths)
-        return used, Counts(offsets_of(uses[used]), rows[order], self.values[order])
+    def transposed(self, width: int) -> "Counts":
+        """A row for each of the `width` columns, holding the rows that use it."""
+        # numpy sorts 16-bit keys by radix, several times faster than 64-bit ones.
+        order = self.columns.astype(np.min_scalar_type(width)).argsort(kind="stable")
+        offsets = offsets_of(np.bincount(self.columns, minlength=width))
+        return Counts(offsets, np.arange(len(self)).repeat(self.lengths)[order], self.values[order])

@@ -23,7 +23,7 @@ def load_torch() -> None:
 
 def check_memory(corpus: "Corpus", settings: Settings) -> None:
     """Refuse a router that would take more than a fair share of the machine."""
-    # The weights, their gradient, AdamW's two averages, the kept copy, the next one, and its file.
+    # The weights, AdamW's two averages, the kept copy, the next one, and two to write its file.
     copies = 7 * corpus.parameters(settings.hidden)
     tickets = min(max(settings.batch_size, 1024), len(corpus.train))
     activations = 8 * tickets * (settings.hidden + len(corpus.teams))

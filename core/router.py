@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ticketlab.core.counts import Counts, Indices
-from ticketlab.core.sparse import SparseLinear
+from ticketlab.core.sparse import SparseGradient, SparseLinear
 
 
 class Dropout(nn.Module):
@@ -62,19 +62,18 @@ class Router(nn.Module):
         return hidden
 
     @torch.no_grad()
-    def set_gradients(self, counts: Counts, right_teams: Indices) -> None:
-        """What `zero_grad()` and `cross_entropy(router(counts), right_teams).backward()` do.
+    def gradients(self, counts: Counts, right_teams: Indices) -> list[Tensor | SparseGradient]:
+        """Of the mean cross-entropy, for each of `parameters()`.
 
-        Written out, because on a batch this small autograd's bookkeeping outweighs the sums.
+        `backward()` gives the same, but on so small a batch its bookkeeping outweighs the sums.
         """
         hidden = self.hidden(counts)
         error = self.teams(hidden).softmax(1)  # (tickets, teams): probabilities, less the truth
         error.numpy()[np.arange(len(counts)), right_teams] -= 1
         error /= len(counts)
-        self.teams.weight.grad, self.teams.bias.grad = error.T @ hidden, error.sum(0)
-        # A neuron that was silent or dropped is 0, and passes nothing back.
-        passed_back = (error @ self.teams.weight).mul_(hidden.sign())  # (tickets, hidden)
-        self.words.set_gradients(counts, passed_back.mul_(self.dropout.scale))
+        passed_back = (error * self.dropout.scale) @ self.teams.weight  # (tickets, hidden)
+        passed_back *= hidden.sign()  # a silent or dropped neuron is 0, and passes nothing back
+        return [*self.words.gradients(counts, passed_back), error.T @ hidden, error.sum(0)]
 
     def weights(self) -> dict[str, Tensor]:
         """As the course's network has them: `nn.Linear`'s shapes, in a `Sequential` of four."""

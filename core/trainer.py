@@ -45,11 +45,11 @@ class Trainer:
         order = torch.randperm(len(self.corpus.train), generator=self._stream).numpy()
         batches = self.corpus.train.batches(order, self.settings.batch_size)
         for number, batch in enumerate(batches, 1):
-            self.router.set_gradients(batch.counts, batch.teams)
-            # Only this step is shared out. It goes weight by weight, with no sum whose order
-            # could change, so the number of threads never changes a run.
+            gradients = self.router.gradients(batch.counts, batch.teams)
+            # Only this step is shared out. Threads take whole rows, and no sum's order changes,
+            # so their number never changes a run.
             with self._cores.borrowed():
-                self._optimizer.step()
+                self._optimizer.step(gradients)
             if after_batch:
                 after_batch(number / self._steps)
 
