@@ -48,7 +48,7 @@ class Setting:
             raise refusal from None
         if not self.low <= number <= self.high:  # NaN fails this too
             raise refusal
-        return number
+        return abs(number)  # or -0 would make another run than 0
 
     def show(self, value: Value) -> str:
         return str(value).removesuffix(".0")

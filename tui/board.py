@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ticketlab.core.errors import LabError
 from ticketlab.core.tickets import Dataset
 from ticketlab.core.variants import Variant
+from ticketlab.tui.cursor import Cursor
 
 if TYPE_CHECKING:
     from ticketlab.core.comparison import Comparison
@@ -23,6 +24,7 @@ class Board:
         self._lab = lab
         self.rows: list[Variant] = []
         self.hidden: set[Variant] = set()
+        self.cursor = Cursor()
         self.seeds = 1
         self.comparison: Comparison | None = None  # None until the tickets are read
         self._unlisted: list[Variant] = []  # trained for a view, without a row
@@ -62,17 +64,28 @@ class Board:
         return total - sum(comparison.history(run).epochs_left for run in unsettled), total
 
     def add(self, variants: Sequence[Variant]) -> None:
-        rows = list(dict.fromkeys([*self.rows, *variants]))
-        while len(rows) > MOST_ROWS:  # the oldest goes; its runs stay stored
-            rows.remove(next(row for row in rows if row not in variants))
-        self.rows, self.hidden = rows, self.hidden - set(variants)
+        self._include(variants)
+        self.cursor.to(self.rows.index(variants[-1]))
         self.work()
 
     def show_only(self, variants: Sequence[Variant]) -> None:
         """These come first, so the verdict is measured against the first of them."""
-        self.add(variants)
+        self._include(variants)
         self.rows.sort(key=lambda row: variants.index(row) if row in variants else len(variants))
         self.hidden = set(self.rows) - set(variants)
+        self.cursor.to(1)
+        self.work()
+
+    def hide_or_show(self, variant: Variant) -> None:
+        self.hidden ^= {variant}
+        if not self.is_settled(variant):
+            self.work()
+
+    def _include(self, variants: Sequence[Variant]) -> None:
+        rows = list(dict.fromkeys([*self.rows, *variants]))
+        while len(rows) > MOST_ROWS:  # the oldest goes; its runs stay stored
+            rows.remove(next(row for row in rows if row not in variants))
+        self.rows, self.hidden = rows, self.hidden - set(variants)
 
     def add_unlisted(self, variant: Variant) -> None:
         if variant not in self._unlisted:
@@ -81,7 +94,8 @@ class Board:
 
     def remove(self, variant: Variant) -> None:
         self.rows.remove(variant)
-        self.work()
+        if not self.is_settled(variant):
+            self.work()
 
     def switch_seeds(self) -> None:
         self.seeds = MANY_SEEDS if self.seeds == 1 else 1
@@ -101,7 +115,9 @@ class Board:
 
     def _runs(self) -> list[Variant]:
         """Every row's first seed comes before any second one, so that the picture fills evenly."""
-        by_seed = zip(*(row.seeded(self.seeds) for row in self.rows), strict=True)
+        by_seed = zip(
+            *(row.seeded(self.seeds) for row in self.rows if row not in self.hidden), strict=True
+        )
         return list(dict.fromkeys([*self._unlisted, *(run for runs in by_seed for run in runs)]))
 
     def _train(

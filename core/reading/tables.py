@@ -21,6 +21,7 @@ JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 _SAMPLE = 2**16
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_TERMINAL_CODES = bytes.maketrans(b"\a\b\x1b", b"   ")
 _MOST_CELLS = 50_000_000
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>')
 
@@ -66,6 +67,7 @@ def open_text(path: Path) -> Iterator[TextIO]:
             first = file.read(_SAMPLE)
             blocks = chain([first], iter(partial(file.read, _SAMPLE), b""))
             sample = next((block for block in blocks if not block.isascii()), first)
+        sample = sample.translate(_TERMINAL_CODES)  # from pasted logs: no sign of a binary file
         encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
         if encoding is None:
             raise not_text
@@ -144,7 +146,9 @@ def _workbook(path: Path) -> dict[str, Iterator[Row]]:
     try:
         _check_workbook(path)
         with CalamineWorkbook.from_path(path) as book:
-            sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+            sheets = [
+                book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+            ]
     except (zipfile.BadZipFile, CalamineError, OSError) as error:
         raise LabError(f"{path.name} cannot be read as an xlsx workbook: {error}.") from None
     return {

@@ -12,7 +12,8 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from ticketlab.tui.canvas import Canvas
-from ticketlab.tui.cursor import Cursor, cursor_keys
+from ticketlab.tui.cursor import Cursor
+from ticketlab.tui.keys import cursor_keys
 from ticketlab.tui.lab import Lab
 from ticketlab.tui.views.chrome import Hints, key_line
 from ticketlab.tui.views.look import Fitted

@@ -14,8 +14,9 @@ from ticketlab.core.review import Review, read_swaps, usual_rules
 from ticketlab.core.tickets import Dataset
 from ticketlab.core.variants import Variant
 from ticketlab.tui.canvas import Canvas
-from ticketlab.tui.cursor import Cursor, cursor_keys
+from ticketlab.tui.cursor import Cursor
 from ticketlab.tui.dialogs.prompt import Prompt
+from ticketlab.tui.keys import cursor_keys
 from ticketlab.tui.lab import Lab
 from ticketlab.tui.tabs.base import Tab
 from ticketlab.tui.views.chrome import notice

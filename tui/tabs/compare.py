@@ -12,9 +12,9 @@ from ticketlab.core.settings import Settings
 from ticketlab.core.storage.stored import StoredRun
 from ticketlab.core.variants import CONTROLS, STRONGER_DECAYS, Variant
 from ticketlab.tui.canvas import Canvas
-from ticketlab.tui.cursor import Cursor, cursor_keys
 from ticketlab.tui.dialogs.runs import RunPicker
 from ticketlab.tui.dialogs.settings import SettingsForm
+from ticketlab.tui.keys import cursor_keys
 from ticketlab.tui.lab import Lab
 from ticketlab.tui.tabs.base import Tab
 from ticketlab.tui.views.chrome import Hints, notice
@@ -58,7 +58,7 @@ class CompareTab(Tab):
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        self._board, self._cursor = lab.board, Cursor()
+        self._board, self._cursor = lab.board, lab.board.cursor
         self._view, self._log = VIEWS[0], False
 
     def compose(self) -> ComposeResult:
@@ -110,7 +110,7 @@ class CompareTab(Tab):
         if view == "Decay":
             row = rows[self._cursor.within(len(rows))]
             twin = row.standing.variant.changed(weight_decay=0)
-            if twin not in self._board.rows:
+            if twin not in self._board.rows or twin in self._board.hidden:
                 self._board.add_unlisted(twin)
             return decay_panel(row, self._board.standing(twin))
         figure = "valid_loss" if view == "Curves" else "valid_acc"
@@ -133,11 +133,9 @@ class CompareTab(Tab):
 
     def action_controls(self) -> None:
         self._board.show_only(self.lab.with_controls(CONTROLS))
-        self._cursor.to(1)
 
     def action_decays(self) -> None:
-        self._board.show_only(self.lab.with_controls(STRONGER_DECAYS))
-        self._cursor.to(len(STRONGER_DECAYS) - 1)
+        self._board.add(self.lab.with_controls(STRONGER_DECAYS))
 
     def action_seeds(self) -> None:
         if not self._board.rows:
@@ -165,7 +163,7 @@ class CompareTab(Tab):
 
     def action_hide(self) -> None:
         if row := self._chosen():
-            self._board.hidden ^= {row}
+            self._board.hide_or_show(row)
 
     def action_remove(self) -> None:
         if row := self._chosen():

@@ -10,7 +10,8 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 
 from ticketlab.tui.canvas import Canvas
-from ticketlab.tui.cursor import Cursor, cursor_keys
+from ticketlab.tui.cursor import Cursor
+from ticketlab.tui.keys import cursor_keys
 from ticketlab.tui.lab import Lab
 from ticketlab.tui.probe import Reading
 from ticketlab.tui.tabs.base import Tab

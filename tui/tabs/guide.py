@@ -8,10 +8,11 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 
 from ticketlab.tui.canvas import Canvas
-from ticketlab.tui.cursor import Cursor, cursor_keys
+from ticketlab.tui.cursor import Cursor
 from ticketlab.tui.dialogs.prompt import Prompt
 from ticketlab.tui.exports import free_name, new_file
 from ticketlab.tui.guidance import Guidance
+from ticketlab.tui.keys import cursor_keys
 from ticketlab.tui.lab import Lab
 from ticketlab.tui.tabs.base import Tab
 from ticketlab.tui.views.chrome import Hints, notice

@@ -13,8 +13,9 @@ from ticketlab.core.inspection import Filter, Inspector
 from ticketlab.core.tokens import gist
 from ticketlab.core.variants import Variant
 from ticketlab.tui.canvas import Canvas
-from ticketlab.tui.cursor import Cursor, cursor_keys
+from ticketlab.tui.cursor import Cursor
 from ticketlab.tui.dialogs.prompt import Prompt
+from ticketlab.tui.keys import cursor_keys
 from ticketlab.tui.lab import Lab
 from ticketlab.tui.tabs.base import Tab
 from ticketlab.tui.views import inspection

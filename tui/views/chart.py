@@ -88,6 +88,8 @@ class Chart:
             plot.stop(self.stop)
         for curve in self.curves:
             plot.curve(curve)
+        if self.stop:
+            plot.name_the_stop(self.stop)
         for mark in self.marks:
             if math.isfinite(mark.value):
                 plot.draw([(x.place(mark.epoch), y.place(mark.value))], mark.symbol, mark.style)
@@ -124,10 +126,12 @@ class _Plot:
         self._stems({at: (0, rows[-1]) for at in columns if at % 2 == 0}, "·", "faint")
 
     def stop(self, epoch: int) -> None:
-        at, top = self._x.place(epoch), self._y.cells - 0.5
-        self.draw([(at, row + 0.5) for row in range(self._y.cells)], "│", "bad")
-        label = self._plotext.colorize("stop", self._ink("bad"))
-        self._figure.draw(self._figure.text(max(0.5, at - 4), top, label, alignment="left"))
+        self._stems({int(self._x.place(epoch)): (0, self._y.cells - 1)}, "│", "bad")
+
+    def name_the_stop(self, epoch: int) -> None:
+        at, top = max(0.5, self._x.place(epoch) - 4), self._y.cells - 0.5
+        label = self._plotext.colorize("stop│", self._ink("bad"))
+        self._figure.draw(self._figure.text(at, top, label, alignment="left"))
 
     def shade(self, shade: Shade) -> None:
         """The cells between the two lines, but none that a line runs through."""

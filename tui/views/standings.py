@@ -45,12 +45,14 @@ def make_rows(standings: Sequence[Standing], hidden: Sequence[Variant] = ()) -> 
 
 
 def variant_names(variants: Sequence[Variant], hidden: Sequence[Variant] = ()) -> list[str]:
-    """Each is named by its controls, and by whatever else tells it from the others."""
+    """Each is named by what tells it from the others; one alone, by its controls."""
 
     def name(variant: Variant) -> str:
         among = [v for v in variants if v not in hidden] if variant not in hidden else variants
         varying = [s for s in SETTINGS if len({getattr(v.settings, s) for v in among}) > 1]
-        values = {s: getattr(variant.settings, s) for s in varying or ["dropout", "weight_decay"]}
+        if len(among) == 1:
+            varying = ["dropout", "weight_decay"]
+        values = {s: getattr(variant.settings, s) for s in varying}
         parts = [setting_words(s, value) for s, value in values.items() if value != _OFF.get(s)]
         if variant.copies:
             parts.append(f"+{count(len(variant.copies), 'copy', 'copies')}")
