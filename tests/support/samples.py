@@ -18,7 +18,7 @@ TOPICS = {
 _FILLER = "the my please today kettle hammock order again still thanks help café"
 
 
-def small_rows(count=150, seed=0, topics=TOPICS):
+def small_rows(count=150, seed=0, topics=TOPICS, wrong_labels=0.15):
     """(text, team) pairs, noisy enough for a router to overfit."""
     chance, teams = random.Random(seed), list(topics)
     everything = " ".join([*topics.values(), _FILLER, _FILLER]).split()
@@ -28,7 +28,7 @@ def small_rows(count=150, seed=0, topics=TOPICS):
         words = chance.choices(topics[team].split(), k=2) + chance.choices(everything, k=7)
         chance.shuffle(words)
         text = f"{' '.join(words[:4]).capitalize()}, {' '.join(words[4:])} {10000 + number}."
-        rows.append((text, chance.choice(teams) if chance.random() < 0.15 else team))
+        rows.append((text, chance.choice(teams) if chance.random() < wrong_labels else team))
     return rows
 
 

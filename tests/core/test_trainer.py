@@ -1,0 +1,145 @@
+import math
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support.dense import RecipeDropout, dense_epochs, dense_inputs
+from support.runs import QUICK, finish
+from support.samples import large_rows, small_rows, write_rows
+from ticketlab.core.cores import SpareCores
+from ticketlab.core.corpus import prepare
+from ticketlab.core.errors import LabError
+from ticketlab.core.history import Ending
+from ticketlab.core.passes import Questioner
+from ticketlab.core.reading.load import load_dataset
+from ticketlab.core.run import Run
+from ticketlab.core.settings import Settings
+from ticketlab.core.trainer import Trainer
+
+
+def assert_equals_dense(dataset, chosen):
+    trainer = Trainer(prepare(dataset, chosen), chosen)
+    dense = dense_epochs(*dense_inputs(dataset), len(dataset.teams), chosen, RecipeDropout)
+    for model, train_loss, valid_loss in dense:
+        record, _ = trainer.epoch()
+        assert (record.train_loss, record.valid_loss) == pytest.approx(
+            (train_loss, valid_loss), abs=2e-5
+        )
+        torch.testing.assert_close(
+            trainer.router.weights(), dict(model.state_dict()), atol=2e-4, rtol=0
+        )
+
+
+@settings(max_examples=20)
+@given(
+    seed=st.integers(0, 1000),
+    chosen=st.fixed_dictionaries(
+        {
+            "hidden": st.integers(1, 40),
+            "dropout": st.sampled_from([0, 0.1, 0.5]),
+            "weight_decay": st.sampled_from([0, 0.05, 5]),
+            "batch_size": st.sampled_from([2, 7, 64, 500]),
+        }
+    ),
+)
+def test_the_fast_path_equals_plain_dense_pytorch(tmp_path, seed, chosen):
+    dataset = load_dataset(write_rows(tmp_path / "t.csv", small_rows(90, seed)))
+    assert_equals_dense(dataset, Settings(epochs=3, seed=seed, **chosen))
+
+
+def test_a_first_layer_of_several_blocks_equals_dense_too(tmp_path, monkeypatch):
+    monkeypatch.setattr("ticketlab.core.optimizer._NUMBERS_AT_ONCE", 50)
+    dataset = load_dataset(write_rows(tmp_path / "t.csv", small_rows()))
+    assert_equals_dense(dataset, Settings(hidden=21, weight_decay=0.5, epochs=3))
+
+
+def test_the_written_out_gradients_are_autograds(dataset):
+    trainer = Trainer(prepare(dataset, QUICK), QUICK)
+    router, train = trainer.router.train(), trainer.corpus.train
+    router.dropout.stream.manual_seed(1)
+    torch.nn.functional.cross_entropy(
+        router(train.counts), torch.from_numpy(train.teams)
+    ).backward()
+    router.dropout.stream.manual_seed(1)
+    for ours, parameter in zip(
+        router.gradients(train.counts, train.teams), router.parameters(), strict=True
+    ):
+        torch.testing.assert_close(ours[0 : len(parameter)], parameter.grad)
+
+
+@pytest.mark.parametrize("hidden", [512, 333])
+def test_the_number_of_threads_changes_no_figure(tmp_path, monkeypatch, hidden):
+    monkeypatch.setattr(SpareCores, "threads", lambda cores: cores._threads)
+    dataset = load_dataset(write_rows(tmp_path / "t.csv", large_rows(900, columns=4000)))
+    one, three = (finish(dataset, Settings(hidden=hidden, epochs=2), threads=n) for n in (1, 3))
+    assert one.history == three.history
+    torch.testing.assert_close(one.kept.arrays(), three.kept.arrays(), atol=0, rtol=0)
+
+
+@pytest.mark.parametrize(("shared", "least", "most"), [(0.6, 0.99, 1), (20, 0, 0.01)])
+def test_a_second_thread_is_used_only_while_it_pays(shared, least, most):
+    cores, used = SpareCores(2), []
+    for _ in range(3000):
+        used.append(cores.threads() > 1)
+        cores.took(shared if used[-1] else 1)
+    assert least <= np.mean(used) <= most
+
+
+def test_train_and_eval_switch_the_dropout(dataset):
+    trainer = Trainer(prepare(dataset, QUICK), QUICK)
+    router, counts = trainer.router, trainer.corpus.valid.counts
+    assert isinstance(router, torch.nn.Module)
+    assert not torch.equal(router.train()(counts), router(counts))
+    assert torch.equal(router.eval()(counts), router(counts))
+
+
+def test_looking_never_changes_a_run_and_a_run_leaves_torchs_own_stream_alone(dataset):
+    before, run = torch.get_rng_state(), Run(dataset, QUICK)
+    for state in run.epochs():
+        Questioner(state.kept).ask("late parcel", 5, train_mode=True)
+    assert torch.equal(before, torch.get_rng_state())
+    assert state.history == finish(dataset).history
+
+
+def test_an_epoch_trained_ahead_does_not_count(dataset, store):
+    with Run(dataset, QUICK, store) as run:
+        first = run.step()
+        run.train_ahead()
+        assert run.state is first
+    stored = store.find()
+    assert len(stored.history) == 1
+    assert {f.name for f in stored.folder.iterdir()} == {
+        ".lock", "run.json", "vocabulary.json", "weights-1.safetensors",
+    }  # fmt: skip
+
+
+def test_the_kept_router_is_the_best_epochs_however_the_run_ends(dataset):
+    stopped = finish(dataset)
+    best = stopped.history.best.epoch
+    assert (stopped.history.ending, len(stopped.history)) == (Ending.PATIENCE, best + 3)
+    for epochs in best, best + 1:
+        cut_short = finish(dataset, QUICK.changed({"epochs": epochs}))
+        torch.testing.assert_close(cut_short.kept.arrays(), stopped.kept.arrays(), atol=0, rtol=0)
+
+
+def test_the_test_set_has_no_part_in_training(folder, dataset):
+    write_rows(folder / "test.csv", small_rows(33, seed=9))
+    assert finish(load_dataset(folder)).history == finish(dataset).history
+
+
+def test_a_diverged_run_ends_and_says_so(dataset):
+    state = finish(dataset, QUICK.changed({"lr": 1e30}))
+    assert (state.history.ending, state.kept) == (Ending.DIVERGED, None)
+    assert math.isnan(state.history.last.valid_loss)
+    assert state.history.last.valid_acc == 0
+
+
+def test_a_router_over_the_memory_limit_is_refused_until_it_is_lifted(dataset, monkeypatch):
+    with pytest.raises(LabError, match="TICKETLAB_MEMORY_GB"):
+        Run(dataset, Settings(hidden=10**8))
+    monkeypatch.setenv("TICKETLAB_MEMORY_GB", "0.0001")
+    with pytest.raises(LabError, match=r"limit is 0\.0001 GB"):
+        Run(dataset, QUICK)

@@ -1,0 +1,52 @@
+"""Short ways to a run, through `core` and through the command."""
+
+import json
+import math
+import subprocess
+
+from support.terminal import TICKETLAB
+from ticketlab.core.history import History, Record
+from ticketlab.core.run import Run
+from ticketlab.core.settings import Settings
+
+# On the small made-up tickets, these overfit within a few epochs.
+QUICK = Settings(hidden=32, lr=0.02, batch_size=16, epochs=20, patience=3)
+QUICK_FLAGS = [
+    word
+    for setting, value in QUICK.differences(Settings()).items()
+    for word in (f"--{setting.flag}", str(value))
+]
+
+
+def finish(dataset, settings=QUICK, store=None, **options):
+    with Run(dataset, settings, store, **options) as run:
+        return list(run.epochs())[-1]
+
+
+def made_up_history(valid_losses, train_losses=None, wrong=10, **settings):
+    history = History(Settings(**{"epochs": max(40, len(valid_losses))} | settings))
+    for epoch, valid_loss in enumerate(valid_losses, 1):
+        train_loss = train_losses[epoch - 1] if train_losses else 0.2 / epoch
+        stopping = history.stopping
+        waited = 0 if valid_loss < stopping.best_loss else stopping.waited + 1
+        figures = epoch, train_loss, 0.99, valid_loss, 0.98, wrong, math.nan, 0.9, 3.0, waited
+        history = history.plus(Record(*figures, steps=10, weight_size=0.1, memorised=0))
+    return history
+
+
+def ticketlab(*words, status=0, **options):
+    command = [TICKETLAB, *map(str, words)]
+    if "input" not in options:
+        options["stdin"] = subprocess.DEVNULL
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def json_lines(*words, **options):
+    def refuse(constant):
+        raise AssertionError(f"{constant} is not JSON")
+
+    lines = ticketlab(*words, "--json", **options).stdout.splitlines()
+    return [json.loads(line, parse_constant=refuse) for line in lines]
