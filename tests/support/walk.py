@@ -11,7 +11,7 @@ STEPS = {
     "decay": (2, "w"),
     "seeds": (1, "gn"),
     "baseline": (1, "gv"),
-    "augment": (1, "["),
+    "augment": (1, "]]"),
     "test": (0, ""),
 }
 

@@ -91,6 +91,6 @@ def test_the_verdict_names_noise_and_the_baseline(baseline_wrong, words):
     rows = make_rows([standing(0, 0.2, 12), standing(0.5, 0.1, 11)])
     said = " ".join(verdict(rows, Baseline(0.3, 0.9, baseline_wrong), 600))
     assert "no control: the validation loss turns upward after epoch 2, 2, 2" in said
-    assert "0.1000 lower (3 of 3 seeds), so it helps; 1 ticket fewer wrong, within noise" in said
+    assert "0.1000 lower (3 of 3 seeds), so it helps; 1 fewer wrong ticket, within noise" in said
     assert "share one validation set" in said
     assert words in said

@@ -88,7 +88,8 @@ class CompareTab(Tab):
         def listing(width: int, _height: int) -> Text:
             return standings_table(rows, baseline, width, chosen if rows else None)
 
-        self.query_one("#table").styles.height = len(rows) + 4
+        room_for_table = rows and (self._view != "Verdict" or self.screen.has_class("-large"))
+        self.query_one("#table").styles.height = len(rows) + 4 if room_for_table else 0
         heading = "At the best epoch │ at the last"
         self.show("table", lambda: panel(heading, Fitted(listing), self._progress()))
         self.show("main", lambda: self._panel(self._view, rows))

@@ -16,11 +16,11 @@ class Axis:
     log: bool = False
 
     def place(self, value: float) -> float:
-        """In cells. The limits lie in the middle of the end cells, and nothing lies beyond."""
-        low, high, value = self.low, self.high, min(max(value, self.low), self.high)
+        """In cells. The limits lie in the middle of the end cells, and nothing lies far beyond."""
+        low, high = self.low, self.high
         if self.log:
-            low, high, value = map(math.log, (low, high, value))
-        return 0.5 + (value - low) / (high - low) * (self.cells - 1)
+            low, high, value = map(math.log, (low, high, max(value, low)))
+        return 0.5 + min(max((value - low) / (high - low), -3), 4) * (self.cells - 1)
 
 
 def epoch_axis(shown: int, most: int, cells: int) -> Axis:

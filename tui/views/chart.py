@@ -34,6 +34,7 @@ class Shade:
     lower: Values
     upper: Values
     style: str = "faint"
+    drawn_edges: bool = True  # whether both are curves too, whose cells stay clear
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Chart:
         if self.stop:
             plot.name_the_stop(self.stop)
         for mark in self.marks:
-            if math.isfinite(mark.value):
+            if 0 < y.place(mark.value) < y.cells:  # NaN fails this too
                 plot.draw([(x.place(mark.epoch), y.place(mark.value))], mark.symbol, mark.style)
         return plot.text()
 
@@ -134,13 +135,13 @@ class _Plot:
         self._figure.draw(self._figure.text(at, top, label, alignment="left"))
 
     def shade(self, shade: Shade) -> None:
-        """The cells between the two lines, but none that a line runs through."""
         one, other = self._rows_by_column(shade.lower), self._rows_by_column(shade.upper)
         spans = {}
         for at in one.keys() & other.keys():
             below, above = sorted([one[at], other[at]])
-            if below[-1] + 1 < above[0]:
-                spans[at] = below[-1] + 1, above[0] - 1
+            first, last = below[-1] + shade.drawn_edges, above[0] - shade.drawn_edges
+            if first <= last and (shade.drawn_edges or first < last):
+                spans[at] = first, last
         self._stems(spans, "░", shade.style)
 
     def curve(self, curve: Curve) -> None:
@@ -160,9 +161,11 @@ class _Plot:
         for start, end in pairwise([*corners, None]):
             if start:
                 (x0, y0), (x1, y1) = start, end or start
-                steps = max(1, round(max(abs(x1 - x0), abs(y1 - y0))))
+                steps = max(1, math.ceil(max(abs(x1 - x0), abs(y1 - y0))))
                 for step in range(steps):
-                    yield int(x0 + (x1 - x0) * step / steps), int(y0 + (y1 - y0) * step / steps)
+                    x, y = x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps
+                    if 0 <= y < 4 * self._y.cells:
+                        yield int(x), int(y)
 
     def _rows_by_column(self, values: Values) -> dict[int, list[int]]:
         rows = defaultdict(list)

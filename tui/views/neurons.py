@@ -26,16 +26,18 @@ def grid_panel(reading: Reading, train_mode: bool) -> Panel:
     def draw(width: int, height: int) -> Text:
         spaced = 2 * len(states) <= width * height
         fitting = width // 2 if spaced else width
-        across = 64 if fitting >= 64 and len(states) <= 64 * height else fitting
+        even = (n for n in (16, 32, 64) if n <= fitting and len(states) <= n * height)
+        across = next(even, max(1, fitting))
         shown = states[: across * height]
-        rows = [Text() for _ in range(0, len(shown), across)]
+        margin = " " * ((width - across * (1 + spaced)) // 2)
+        rows = [Text(margin) for _ in range(0, len(shown), across)]
         for y, row in enumerate(rows):
             for state, run in groupby(shown[y * across : (y + 1) * across]):
                 symbol, style = _NEURONS[state]
                 row.append((symbol + " " * spaced) * len(list(run)), style)
         if len(shown) < len(states):
             rows[-1] = Text(f"and {len(states) - len(shown) + across:,} more", "muted")
-        return lines(*rows)
+        return lines(*[""] * ((height - len(rows)) // 2), *rows)
 
     def ticket(width: int, _height: int) -> Text:
         return Text(quoted(reading.text, width * (1 if width < 100 else 2) - 2), "italic")

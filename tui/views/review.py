@@ -9,7 +9,7 @@ from rich.console import Group, RenderableType
 from rich.panel import Panel
 from rich.text import Text
 
-from ticketlab.tui.views.look import Fitted, cell, lines, panel, table
+from ticketlab.tui.views.look import Fitted, bar, cell, lines, panel, table
 from ticketlab.tui.views.words import count, number, plain
 
 if TYPE_CHECKING:
@@ -66,8 +66,13 @@ def evidence_panel(review: "Review") -> Panel:
             return teams[team] / (teams.total() or 1)
 
         teams = sorted(evidence.old + evidence.new, key=lambda t: -sum(share(w, t) for w in words))
-        rows = [
-            [plain(team, 40), *(f"{share(word, team):.0%}" for word in words)]
+        room = max(0, (width - 36) // 2)
+
+        def figure(word: Counter[str], team: str) -> Text:
+            return bar(share(word, team), room, "train") + f" {share(word, team):4.0%}"
+
+        rows: list[list[str | Text]] = [
+            [plain(team, 40), *(figure(word, team) for word in words)]
             for team in teams[: max(1, height - 1)]
         ]
         header = ["team", plain(evidence.swap.old, 12), plain(evidence.swap.new, 12)]

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from ticketlab.core.decay import shrinking
 from ticketlab.core.diagnosis import Diagnosis, diagnose
 from ticketlab.core.history import Ending, History
 from ticketlab.core.tickets import Dataset
@@ -81,6 +82,8 @@ def meaning(history: History, teams: int) -> str:
         Diagnosis.STALLED: f"Stalled: no new best for {since}, and the training loss hardly falls "
         "either.",
     }[diagnosis]
+    if diagnosis is Diagnosis.STALLED and shrinking(history.settings, now.steps).per_epoch < 0.9:
+        sentence = f"Underfitting: the strong decay holds both losses up. No new best for {since}."
     if history.ending is Ending.EPOCHS:
         return f"Finished, kept epoch {best.epoch}. {_after_the_best(history) or sentence}"
     if history.carried_on and diagnosis is Diagnosis.OVERFITTING:

@@ -74,22 +74,26 @@ def overlay_panel(
     for place, row in enumerate(shown):
         standing, values = row.standing, row.standing.curve(figure)
         curves.append(Curve(values, row.style))
-        shades.append(Shade(standing.curve(figure, min), standing.curve(figure, max), row.style))
+        shades.append(
+            Shade(standing.curve(figure, min), standing.curve(figure, max), row.style, False)
+        )
         # Each letter has a place of its own, for curves that lie on top of each other.
         at = max(1, min(len(values), round(epochs * (1 - 0.6 * place / max(4, len(shown))))))
         marks.append(Mark(at, values[at - 1], row.letter, row.style))
         for history in standing.shown:
             if best := history.best:
                 marks.append(Mark(best.epoch, getattr(best, figure), "●", row.style))
-    values = [value for shade in shades for value in (*shade.lower, *shade.upper)]
-    scale = [v for v in values + [curve.values[0] for curve in curves] if v < 20]  # not the wild
+    # The first epoch's loss, or a diverging run's, would squeeze the differences into one row.
+    edges = [edge[len(edge) > 2 :] for shade in shades for edge in (shade.lower, shade.upper)]
+    scale = [value for edge in edges for value in edge] + [mark.value for mark in marks]
+    scale = [value for value in scale if value < 20] + [getattr(baseline, figure, math.nan)]
     accuracy = figure == "valid_acc"
     chart = Chart(
         curves,
         epochs,
         shades,
         sorted(marks, key=lambda mark: mark.symbol != "●"),
-        scale=scale or [0, 1],
+        scale=scale,
         reach=epochs,
         log=log and not accuracy,
         percent=accuracy,

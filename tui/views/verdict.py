@@ -46,6 +46,8 @@ def row_verdict(row: Row, rows: Sequence[Row]) -> str:
 
 def _loss(found: Difference) -> str:
     size = f"best loss {number(abs(found.loss))} {'lower' if found.loss < 0 else 'higher'}"
+    if not round(found.loss, 4):
+        return "the same best loss"
     if found.loss_is_noise:
         return f"{size}, within noise"
     if found.seeds == 1:
@@ -59,13 +61,15 @@ def _loss(found: Difference) -> str:
 def _tickets(found: Difference) -> str:
     if not found.tickets:
         return "as many wrong tickets"
-    more = f"{_how_many(found.tickets)} {'fewer' if found.tickets < 0 else 'more'} wrong"
+    more = _how_many(
+        found.tickets, "fewer wrong ticket" if found.tickets < 0 else "more wrong ticket"
+    )
     return f"{more}, within noise" if found.tickets_are_noise else more
 
 
-def _how_many(tickets: float) -> str:
+def _how_many(tickets: float, thing: str = "ticket") -> str:
     size = round(abs(tickets), 1)
-    return count(int(size), "ticket") if size == int(size) else f"{size} tickets"
+    return count(int(size), thing) if size == int(size) else f"{size} {thing}s"
 
 
 def baseline_verdict(rows: Sequence[Row], baseline: Baseline) -> str:
