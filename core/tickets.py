@@ -66,8 +66,10 @@ class Dataset:
 
 
 def fingerprint(tickets: Iterable[Ticket | Copy]) -> str:
-    """Of texts and teams, not of bytes: saving a file in another encoding changes nothing."""
+    """Of what a run sees, not of bytes: another encoding or spacing changes nothing."""
+    from ticketlab.core.tokens import gist  # not before the lab's first frame
+
     digest = hashlib.sha256()
     for ticket in tickets:
-        digest.update(f"{ticket.text}\0{ticket.team}\0".encode())
+        digest.update(f"{gist(ticket.text)}\0{ticket.team}\0".encode())
     return digest.hexdigest()[:16]

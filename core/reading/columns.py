@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from ticketlab.core.errors import LabError
-from ticketlab.core.reading.tables import Row, read_sheets
+from ticketlab.core.reading.tables import HEADER_WITHIN, Row, read_sheets
 from ticketlab.core.tickets import Source
 from ticketlab.core.tokens import normalise
 
@@ -18,7 +18,6 @@ SUBJECTS = ("subject", "summary", "title", "short description")
 LABELS = ("team", "label", "category", "group", "queue", "intent", "issue type", "assignment group")
 IDS = ("id", "ticket id")
 
-_HEADER_WITHIN = 30
 _SAMPLE_ROWS = 1000
 
 
@@ -47,8 +46,8 @@ def plain_name(name: str) -> str:
 class Table:
     """One file's header and rows. The rows can be read once."""
 
-    def __init__(self, path: Path, source: Source) -> None:
-        self.path, self._source = path, source
+    def __init__(self, path: Path, source: Source, labelled: bool = True) -> None:
+        self.path, self._source, self._labelled = path, source, labelled
         self._header, self._sample, self._rest = self._find_sheet()
         times: Counter[str] = Counter()
         self.names = []
@@ -70,11 +69,11 @@ class Table:
         labels = self._candidates(LABELS, own=LABELS[0])
         return labels[0] if len(labels) == 1 else None
 
-    def entries(self, labelled: bool = True) -> Iterator[Entry]:
+    def entries(self) -> Iterator[Entry]:
         """Each row's id, text and label, any of which may be empty."""
-        texts, label = self.text_columns(), self.label_column() if labelled else None
-        if not texts or (labelled and label is None):
-            raise self._unclear(texts, label, labelled)
+        texts, label = self.text_columns(), self.label_column() if self._labelled else None
+        if not texts or (self._labelled and label is None):
+            raise self._unclear(texts, label)
         if label in texts:
             raise LabError(f"The column {self.names[label]!r} cannot be both text and label.")
         return self._entries(texts, label, next(iter(self._candidates(IDS)), None))
@@ -98,7 +97,7 @@ class Table:
 
     def _find_sheet(self) -> tuple[list[str], list[Row], Iterator[Row]]:
         found = {}
-        for name, rows in read_sheets(self.path).items():
+        for name, rows in read_sheets(self.path, self._is_header).items():
             if sample := list(islice(rows, _SAMPLE_ROWS)):
                 place = self._header_place(sample)
                 found[name] = sample[place].cells, sample[place + 1 :], rows
@@ -120,12 +119,15 @@ class Table:
         labels = [plain_name(self._source.label_column)] if self._source.label_column else LABELS
         return (not names.isdisjoint(texts)) + (not names.isdisjoint(labels))
 
+    def _is_header(self, cells: list[str]) -> bool:
+        return self._roles(cells) > self._labelled
+
     def _header_place(self, sample: list[Row]) -> int:
-        """The first row that names both columns, else the first that is as wide as the table."""
-        top = [row.cells for row in sample[:_HEADER_WITHIN]]
+        """The first row that names the columns, else the first that is as wide as the table."""
+        top = [row.cells for row in sample[:HEADER_WITHIN]]
         filled = [sum(1 for cell in row.cells if cell.strip()) for row in sample]
         usual = Counter(filled).most_common(1)[0][0]
-        named = (place for place, cells in enumerate(top) if self._roles(cells) == 2)
+        named = (place for place, cells in enumerate(top) if self._is_header(cells))
         wide = (place for place in range(len(top)) if filled[place] >= usual)
         return next(chain(named, wide), 0)
 
@@ -155,9 +157,11 @@ class Table:
         more = f", and {len(self.names) - 60} more" if len(self.names) > 60 else ""
         return f"Its columns: {', '.join(shown)}{more}."
 
-    def _unclear(self, texts: list[int], label: int | None, labelled: bool) -> UnclearColumns:
-        missing = ["text"] * (not texts) + ["label"] * (labelled and label is None)
+    def _unclear(self, texts: list[int], label: int | None) -> UnclearColumns:
+        missing = ["text"] * (not texts) + ["label"] * (self._labelled and label is None)
         flags = " and ".join(f"--{role}-column NAME" for role in missing)
+        if not self._roles(self._header):
+            flags += ", or a header row if it has none"
         return UnclearColumns(
             f"It is not clear where {self.path.name} has the {' and the '.join(missing)}: "
             f"add {flags}.\n{self._listing()}",

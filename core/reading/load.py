@@ -2,6 +2,7 @@
 
 import json
 import sys
+import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -35,9 +36,9 @@ def load_dataset(
     first = files.get("all") or files["train"]
     train = reader.read(first)
     teams, token_limit = _name_teams(train, first)
-    train = reader.with_teams(train, teams)
+    train = reader.with_teams(first, train, teams)
     valid, test = (
-        reader.with_teams(reader.read(files[split]), teams) if split in files else ()
+        reader.with_teams(files[split], reader.read(files[split]), teams) if split in files else ()
         for split in ("valid", "test")
     )
     if "all" in files:
@@ -70,6 +71,7 @@ class _Reader:
     def __init__(self, source: Source, progress: Progress | None) -> None:
         self._source, self._progress = source, progress
         self._count = 0
+        self._tables: dict[Path, Table] = {}
         self.files: dict[str, FileSummary] = {}
         self.left_out: Counter[str] = Counter()
 
@@ -88,15 +90,14 @@ class _Reader:
                 self._progress(f"Reading {file.name}: {self._count:,} tickets")
         if not tickets:
             raise LabError(f"{file.name} has no row with both a text and a label.")
-        label = table.label_column()
-        assert label is not None  # or there would have been no entries
-        texts = tuple(table.names[column] for column in table.text_columns())
-        self.files[file.name] = FileSummary(texts, table.names[label], fingerprint(tickets))
+        self._tables[file] = table
         return tuple(tickets)
 
-    def with_teams(self, tickets: tuple[Ticket, ...], teams: dict[str, str]) -> tuple[Ticket, ...]:
+    def with_teams(
+        self, file: Path, tickets: tuple[Ticket, ...], teams: dict[str, str]
+    ) -> tuple[Ticket, ...]:
         """The tickets with one spelling for each team, less those of teams that training lacks."""
-        team_of = {label: teams.get(gist(label)) for label in {t.team for t in tickets}}
+        team_of = {label: teams.get(_team_key(label)) for label in {t.team for t in tickets}}
         known = tuple(
             ticket if team == ticket.team else ticket._replace(team=team)
             for ticket in tickets
@@ -104,14 +105,23 @@ class _Reader:
         )
         if len(known) < len(tickets):
             self.left_out["a team that training lacks"] += len(tickets) - len(known)
+        table = self._tables[file]
+        label = table.label_column()
+        assert label is not None  # or there would have been no tickets
+        texts = tuple(table.names[column] for column in table.text_columns())
+        self.files[file.name] = FileSummary(texts, table.names[label], fingerprint(known))
         return known
+
+
+def _team_key(label: str) -> str:
+    return gist(unicodedata.normalize("NFKC", label).casefold()).removesuffix(".")
 
 
 def _name_teams(train: tuple[Ticket, ...], file: Path) -> tuple[dict[str, str], int | None]:
     """Each team's most frequent spelling, in the teams' order; and how many tokens count."""
     spellings: dict[str, str] = {}
     for label, _ in Counter(ticket.team for ticket in train).most_common():
-        spellings.setdefault(gist(label), label)
+        spellings.setdefault(_team_key(label), unicodedata.normalize("NFC", label))
     if len(spellings) == 1:
         raise LabError(
             f"Every ticket in {file.name} has the team {train[0].team[:40]!r}, and a router needs "

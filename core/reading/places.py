@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ticketlab import data
 from ticketlab.core.errors import LabError
+from ticketlab.core.locations import typed_path
 from ticketlab.core.reading.public import PUBLIC_SETS
 from ticketlab.core.tickets import BUNDLED, Source
 
@@ -21,10 +22,10 @@ def locate(place: str) -> Path:
     """The file or folder. A path that exists wins over a public set of the same name."""
     if place == BUNDLED:
         return data.FOLDER
-    path = Path(place).expanduser()
+    path = typed_path(place)
     try:
         if place and path.exists():
-            return path.resolve()
+            return path.resolve() if path.resolve().exists() else path  # a pipe resolves to nothing
     except OSError as error:
         raise LabError(f"Cannot read {place}: {error.strerror}.") from None
     public = PUBLIC_SETS.get(place.lower())

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
 from ticketlab.core.errors import LabError
+from ticketlab.core.locations import cache_folder
 
 MIRROR_VARIABLE = "TICKETLAB_MIRROR"
 
@@ -21,7 +20,7 @@ class PublicSet:
 
     @property
     def folder(self) -> Path:
-        return platformdirs.user_cache_path("ticketlab") / self.name
+        return cache_folder() / self.name
 
     @property
     def downloaded(self) -> bool:

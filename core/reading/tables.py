@@ -4,25 +4,23 @@ import csv
 import json
 import re
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple, TextIO
-
-import chardet
+from typing import NamedTuple
 
 from ticketlab.core.errors import LabError
+from ticketlab.core.reading.text import SAMPLE, open_text
 
 MOST_BYTES = 512 * 2**20
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
-_SAMPLE = 2**16
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-_TERMINAL_CODES = bytes.maketrans(b"\a\b\x1b", b"   ")
-_MOST_CELLS = 50_000_000
+_SEPARATORS = ",;\t|"
+_NO_SEPARATOR = "\x1f"
+_MOST_KEYS = 500
+_MOST_CELLS = 20_000_000
+HEADER_WITHIN = 30  # rows
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>')
 
 
@@ -31,7 +29,10 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_sheets(path: Path) -> dict[str, Iterator[Row]]:
+IsHeader = Callable[[list[str]], bool]
+
+
+def read_sheets(path: Path, is_header: IsHeader) -> dict[str, Iterator[Row]]:
     """The rows of each sheet that are not empty, read as they are asked for.
 
     Only a workbook has more than one sheet.
@@ -41,7 +42,7 @@ def read_sheets(path: Path) -> dict[str, Iterator[Row]]:
     elif path.suffix.lower() in JSON_SUFFIXES:
         sheets = {"": _json_lines(path)}
     else:
-        sheets = {"": _delimited(path)}
+        sheets = {"": _delimited(path, is_header)}
     return {
         name: (row for row in rows if any(map(str.strip, row.cells)))
         for name, rows in sheets.items()
@@ -56,37 +57,10 @@ def check_size(path: Path, size: int) -> None:
         )
 
 
-@contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
-    not_text = LabError(
-        f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or xlsx."
-    )
-    try:
-        with path.open("rb") as file:
-            # ASCII is the same in UTF-8 and Windows-1252, so only another block tells them apart.
-            first = file.read(_SAMPLE)
-            blocks = chain([first], iter(partial(file.read, _SAMPLE), b""))
-            sample = next((block for block in blocks if not block.isascii()), first)
-        sample = sample.translate(_TERMINAL_CODES)  # from pasted logs: no sign of a binary file
-        encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
-        if encoding is None:
-            raise not_text
-        with path.open(encoding=encoding, newline="") as text:
-            yield text
-    except UnicodeError:
-        raise not_text from None
-    except OSError as error:
-        raise LabError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _delimited(path: Path) -> Iterator[Row]:
-    import clevercsv  # a tenth of a second, which the lab's first frame does not wait for
-
+def _delimited(path: Path, is_header: IsHeader) -> Iterator[Row]:
     csv.field_size_limit(MOST_BYTES)
     with open_text(path) as file:
-        sample = file.read(_SAMPLE)
-        dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(",;\t|")) if sample else None
-        delimiter = (dialect and dialect.delimiter) or ","
+        separator = _separator(file.read(SAMPLE), is_header)
         file.seek(0)
         lines: list[str] = []  # those of the row being read
 
@@ -95,36 +69,70 @@ def _delimited(path: Path) -> Iterator[Row]:
                 lines.append(line)
                 yield line
 
-        reader = csv.reader(remembered(), delimiter=delimiter, strict=True, skipinitialspace=True)
+        reader = csv.reader(remembered(), delimiter=separator, strict=True, skipinitialspace=True)
+        width = 0
         while True:
             line = reader.line_num + 1
             lines.clear()
             try:
-                yield Row(line, next(reader))
+                cells = next(reader)
             except StopIteration:
                 return
             except csv.Error:
-                if delimiter != "\t" or len(lines) > 1:
-                    raise LabError(
-                        f"{path.name}, line {line:,}: a quotation mark is not closed, or text "
-                        'follows it. Inside a quoted cell, write each " as "".'
-                    ) from None
-                # Many programs write TSV without quoting, so there the mark is just text.
-                yield Row(line, lines[0].rstrip("\r\n").split("\t"))
+                cells = None
+            # Many programs write TSV without quoting, and then each line is a whole row.
+            unquoted = separator == "\t" and all(
+                text.count("\t") + 1 == width > 1 for text in lines
+            )
+            if cells is not None and (len(lines) == 1 or not unquoted):
+                width = max(width, len(cells))
+                yield Row(line, cells)
+            elif cells is not None:
+                raise LabError(
+                    f"{path.name}, lines {line:,} to {reader.line_num:,}: these could be one "
+                    "quoted ticket or several. Remove the first quotation mark, or save as xlsx."
+                )
+            elif unquoted:
+                for number, text in enumerate(lines, line):
+                    yield Row(number, text.rstrip("\r\n").split("\t"))
+            else:
+                raise LabError(
+                    f"{path.name}, line {line:,}: a quotation mark is not closed, or text "
+                    'follows it. Inside a quoted cell, write each " as "".'
+                )
+
+
+def _separator(sample: str, is_header: IsHeader) -> str:
+    """The header says it best. Tickets are full of commas, and a sample can end inside one."""
+    top = [line for line in sample.splitlines() if line.strip()][:HEADER_WITHIN]
+    for line in top:
+        for separator in _SEPARATORS:
+            cells = [cell.strip('" ') for cell in line.split(separator)]
+            if len(cells) > 1 and is_header(cells):
+                return separator
+        if line is top[0] and is_header([line.strip('" ')]):
+            return _NO_SEPARATOR
+    import clevercsv  # a seventh of a second to load
+
+    sample = sample.replace("\0", " ")
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(_SEPARATORS)) if top else None
+    return (dialect and dialect.delimiter) or ","
 
 
 def _json_lines(path: Path) -> Iterator[Row]:
-    with open_text(path) as file:
-        objects = (
-            (line, _json_object(path, line, text))
-            for line, text in enumerate(file, 1)
-            if text.strip()
-        )
-        first = list(islice(objects, 1000))
-        names = list(dict.fromkeys(name for _, fields in first for name in fields))
-        yield Row(0, [_as_text(name) for name in names])
-        for line, fields in chain(first, objects):
-            yield Row(line, [_as_text(fields.get(name)) for name in names])
+    def objects() -> Iterator[tuple[int, dict[str, object]]]:
+        with open_text(path) as file:
+            for line, text in enumerate(file, 1):
+                if text.strip():
+                    yield line, _json_object(path, line, text)
+
+    names: dict[str, None] = {}
+    for _, fields in objects():  # a key may first come on the last line
+        if len(names) < _MOST_KEYS:
+            names.update(dict.fromkeys(fields))
+    yield Row(0, [_as_text(name) for name in names])
+    for line, fields in objects():
+        yield Row(line, [_as_text(fields.get(name)) for name in names])
 
 
 def _json_object(path: Path, line: int, text: str) -> dict[str, object]:
@@ -141,14 +149,13 @@ def _json_object(path: Path, line: int, text: str) -> dict[str, object]:
 
 
 def _workbook(path: Path) -> dict[str, Iterator[Row]]:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         _check_workbook(path)
         with CalamineWorkbook.from_path(path) as book:
-            sheets = [
-                book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
-            ]
+            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
     except (zipfile.BadZipFile, CalamineError, OSError) as error:
         raise LabError(f"{path.name} cannot be read as an xlsx workbook: {error}.") from None
     return {

@@ -7,26 +7,38 @@ from itertools import islice
 from pathlib import Path
 
 from ticketlab.core.errors import LabError
-from ticketlab.core.reading.columns import BODIES, SUBJECTS, Entry, Table, plain_name
-from ticketlab.core.reading.tables import open_text
+from ticketlab.core.reading.columns import BODIES, LABELS, SUBJECTS, Entry, Table, plain_name
+from ticketlab.core.reading.text import open_text
 from ticketlab.core.tickets import Source
 
+_TEXTS = BODIES + SUBJECTS
 
-def read_unlabelled(path: Path, text_columns: tuple[str, ...] = ()) -> Iterator[Entry]:
-    """Rows without text are kept, so that answers line up with rows."""
+
+def read_unlabelled(
+    path: Path, text_columns: tuple[str, ...] = (), trained_on: tuple[str, ...] = ()
+) -> Iterator[Entry]:
+    """Rows without text are kept, so that answers line up with rows.
+
+    `trained_on` are the columns to try if the names in the file leave the text unclear.
+    """
     if not text_columns and path.suffix.lower() in (".txt", ""):
         with open_text(path) as file:
-            is_table = any(map(is_header, islice(file, 10)))
-        if not is_table:
+            first, *others = [line for line in islice(file, 10) if line.strip()] or [""]
+        # Below a title, it takes the name of a label too to tell a header from a ticket.
+        if not _names(first, _TEXTS) and not any(
+            _names(o, _TEXTS) and _names(o, LABELS) for o in others
+        ):
             return _lines_of(path)
-    return Table(path, Source(str(path), text_columns)).entries(labelled=False)
+    table = Table(path, Source(str(path), text_columns), labelled=False)
+    if not table.text_columns() and trained_on and set(trained_on) <= set(table.names):
+        table = Table(path, Source(str(path), trained_on), labelled=False)
+    return table.entries()
 
 
-def is_header(line: str) -> bool:
-    """Whether it is a few short names, of which one is a text column's."""
+def _names(line: str, columns: tuple[str, ...]) -> bool:
+    """Whether the line is a few short names, with one of these among them."""
     names = [plain_name(cell.strip(' "\r\n')) for cell in re.split(r"[,;\t|]", line)]
-    short = all(len(name.split()) <= 4 for name in names)
-    return short and not set(names).isdisjoint(BODIES + SUBJECTS)
+    return all(len(name.split()) <= 4 for name in names) and not set(names).isdisjoint(columns)
 
 
 def entries_of(lines: Iterable[str], first: int = 1) -> Iterator[Entry]:
@@ -49,7 +61,7 @@ def arriving_lines(stream: io.BufferedIOBase) -> Iterator[list[Entry]]:
             lines = block.decode("utf-8-sig").removesuffix("\n").split("\n")
         except UnicodeDecodeError:
             raise LabError("The input is not UTF-8. Give the file with --file instead.") from None
-        if not done and is_header(lines[0]) and re.search(r"[,;\t|]", lines[0]):
-            raise LabError("The input is a table, not one ticket a line. Give it with --file.")
+        if not done and _names(lines[0], _TEXTS) and re.search(r"[,;\t|]", lines[0]):
+            raise LabError("The input is a table, not one ticket a line. Give --file a file of it.")
         yield list(entries_of(lines, done + 1))
         done += len(lines)

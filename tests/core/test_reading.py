@@ -11,6 +11,7 @@ from support.samples import small_rows, write_folder, write_rows
 from ticketlab.core.errors import LabError
 from ticketlab.core.reading.columns import Table, UnclearColumns
 from ticketlab.core.reading.load import load_dataset
+from ticketlab.core.reading.unlabelled import read_unlabelled
 from ticketlab.core.settings import Settings
 from ticketlab.core.survey import survey
 from ticketlab.core.tickets import Source
@@ -95,7 +96,12 @@ def test_the_first_accent_may_come_late_in_a_long_file(tmp_path, encoding):
 def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path, texts, delimiter, quoting):
     rows = [(text, "one") for text in texts]
     file = write_rows(tmp_path / "a.csv", rows, delimiter=delimiter, quoting=quoting)
-    assert [entry.text for entry in Table(file, Source()).entries()] == [t.strip() for t in texts]
+    tabs_per_line = ([line.count("\t") for line in f"{text}\t".split("\n")] for text in texts)
+    if delimiter == "\t" and any(len(tabs) > 1 and set(tabs) == {1} for tabs in tabs_per_line):
+        with pytest.raises(LabError, match="one quoted ticket or several"):
+            Table(file, Source())
+    else:
+        assert [e.text for e in Table(file, Source()).entries()] == [t.strip() for t in texts]
 
 
 def test_a_very_long_cell_is_read_whole(tmp_path):
@@ -104,7 +110,7 @@ def test_a_very_long_cell_is_read_whole(tmp_path):
 
 
 def test_quotation_marks_in_a_tsv_without_quoting_are_text(tmp_path):
-    texts = ['"Great" it is not', 'a 5" pan', "plain"]
+    texts = ['"Great" it is not', 'a 5" pan', '"urgent', "plain"]
     (tmp_path / "a.tsv").write_text("text\tteam\n" + "".join(f"{t}\tone\n" for t in texts))
     assert [entry.text for entry in Table(tmp_path / "a.tsv", Source()).entries()] == texts
 
@@ -141,7 +147,7 @@ def test_unclear_columns_are_never_guessed(tmp_path, clean, header, flag):
 
 
 def test_labels_that_differ_in_case_or_spaces_are_one_team_in_its_usual_spelling(tmp_path):
-    spellings = ["Zoo", "Zoo", " zoo ", "ZOO", "apes"]
+    spellings = ["Zoo", "Zoo", " zoo. ", "ＺＯＯ", "apes"]
     rows = [(f"ticket {n}", spellings[n % 5]) for n in range(100)]
     assert load_dataset(write_rows(tmp_path / "a.csv", rows)).teams == ("Zoo", "apes")
 
@@ -185,6 +191,10 @@ def test_ids_are_the_files_own_or_else_row_numbers(tmp_path):
         ("a.csv", b'text,team\na,one\n"b,two\nc,one\n', "line 3: a quotation mark"),
         ("a.csv", b"text,team\na,one\nb, c,two\n", "line 3 has 3 cells"),
         ("a.csv", b"text,team\n" + b"".join(b"a,%d\n" % n for n in range(1001)), "wrong column"),
+        ("a.csv", "text,team\nгде посылка потерялась опять,a\n".encode("cp1251"), "not text"),
+        ("a.csv", "text,team\ncafé déjà été,a\n".encode() + b"\xa35,b\n", "mixes them"),
+        ("a.csv", b"my parcel is late,one\nit broke,two\n", "header row"),
+        ("a.tsv", b'text\tteam\n"urgent\tone\na screen of 27"\ttwo\n', "lines 2 to 3"),
         ("a.jsonl", b'{"text": "a", "team": "b"}\n[1]\n', "line 2: not a JSON object"),
         ("a.xlsx", b"text,team\n", "xlsx workbook"),
     ],
@@ -231,3 +241,42 @@ def test_a_long_read_tells_its_progress(tmp_path):
     said = []
     load_dataset(write_rows(tmp_path / "a.csv", small_rows(10_000)), said.append)
     assert said == ["Reading a.csv: 10,000 tickets"]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_long_pasted_log_does_not_hide_the_separator(tmp_path, delimiter):
+    log = "\n".join(f"12:00:{n}, ERROR | failed\0; again" * (n % 2 + 1) for n in range(3000))
+    file = write_rows(tmp_path / "a.csv", [(log, "billing"), *ROWS], delimiter=delimiter)
+    assert [e.text for e in Table(file, Source()).entries()] == [log, *(text for text, _ in ROWS)]
+
+
+def test_a_hidden_sheet_is_not_read(tmp_path, clean):
+    file = workbook(tmp_path / "a.xlsx", Old=[HEADER, *ROWS[:20]], New=[HEADER, *ROWS])
+    book = openpyxl.load_workbook(file)
+    book["Old"].sheet_state, book.active = "hidden", 1
+    book.save(file)
+    assert seen(file) == clean
+
+
+def test_a_json_key_that_first_comes_late_is_read(tmp_path):
+    lines = [{"subject": "a", "team": "b"}] * 1500 + [{"subject": "a", "body": "c", "team": "b"}]
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    assert list(Table(tmp_path / "a.jsonl", Source()).entries())[-1].text == "a\nc"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        (
+            "a.csv",
+            'Text\nlate; again\nslow; a|b, c\n"x,\ny"\n',
+            ["late; again", "slow; a|b, c", "x,\ny"],
+        ),
+        ("a.txt", "late\nNew login, message, broken\n", ["late", "New login, message, broken"]),
+        ("a.txt", "March\ntext\tteam\nlate\ta\n", ["late"]),
+        ("a.csv", "id,Betreff\n1,late\n2,\n", ["late", ""]),
+    ],
+)
+def test_tickets_to_route_need_no_label(tmp_path, name, content, texts):
+    (tmp_path / name).write_text(content)
+    assert [e.text for e in read_unlabelled(tmp_path / name, trained_on=("Betreff",))] == texts
