@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from ticketlab.core.augment import AUTOMATIC, Rule, Swap, copies_by, parse_swaps
 from ticketlab.core.errors import LabError
 from ticketlab.core.reading.places import locate
-from ticketlab.core.reading.tables import open_text
+from ticketlab.core.reading.text import open_text
 from ticketlab.core.swap_risk import Evidence, example_swaps, weigh
 from ticketlab.core.tickets import Copy, Dataset, Ticket
 
@@ -66,5 +67,18 @@ def own_swaps(dataset: Dataset) -> list[Swap]:
     return read_swaps(path) if path.is_file() else []
 
 
-def usual_rules(dataset: Dataset) -> list[Rule]:
-    return [*AUTOMATIC.values(), *(own_swaps(dataset) or example_swaps(dataset.train))]
+def first_reviews(dataset: Dataset, seed: int, in_use: Sequence[Copy] = ()) -> list[Review]:
+    """The usual rules. Given a run's copies, also theirs, with exactly those copies accepted."""
+    used = (
+        parse_swaps(name) for name in dict.fromkeys(copy.rule for copy in in_use) if "→" in name
+    )
+    swaps = [*example_swaps(dataset.train), *own_swaps(dataset), *chain.from_iterable(used)]
+    rules: list[Rule] = [*AUTOMATIC.values(), *dict.fromkeys(swaps)]
+    reviews = [Review.of(rule, dataset.train, seed) for rule in rules]
+    if accepted := set(in_use):
+        for review in reviews:
+            review.decide_all(False)
+            for number, (_, copy) in enumerate(review.pairs):
+                if copy in accepted:
+                    review.decide(number, True)
+    return reviews

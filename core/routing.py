@@ -36,6 +36,7 @@ class TrainedRouter:
 
     @classmethod
     def stored_in(cls, run: StoredRun) -> "TrainedRouter":
+        run = StoredRun.read(run.folder)  # a live lab may have found a better epoch meanwhile
         weights = {name: torch.from_numpy(array) for name, array in run.weights().items()}
         network = Router(weights, run.settings.dropout, torch.Generator())
         return cls(network, *run.vocabulary(), epoch=run.history.stopping.best_epoch or 0)

@@ -27,7 +27,7 @@ def new_file(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
             raise LabError(f"{path} exists already. Choose another name, or remove it first.")
         partial.touch(mode=0o600, exist_ok=False)
         try:
-            with partial.open("w", encoding=encoding, newline="") as file:
+            with partial.open("w", encoding=encoding, errors="replace", newline="") as file:
                 yield file
             partial.replace(path)
         finally:

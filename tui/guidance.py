@@ -64,6 +64,10 @@ class Guidance:
         answers = self.progress.answers
         return all(task.id in answers and answers[task.id].explanation for task in self.tasks)
 
+    @property
+    def _has_its_run(self) -> bool:
+        return self._lab.settings.changed(self.task.settings) == self._lab.settings
+
     def worded(self, text: str) -> str:
         """A question or choice, with the two swaps filled in once they are known."""
         names = [plain(e.swap.name, 60) for e in self._weighed() or []] if "{" in text else []
@@ -75,6 +79,8 @@ class Guidance:
         if not self.reminding:
             return None
         said = self.task.action if self.acting else f"{self.task.title}. Press `6` to go on."
+        if self.acting and not self._has_its_run:
+            said = "It needs other settings. Press `6` and `enter` to set them."
         if self.ready_to_read:
             said = "Done. Press `6` to read what happened."
         heading = f"Task {self.number + 1}/{len(self.tasks)}: "
@@ -132,9 +138,9 @@ class Guidance:
 
     def open_the_test_set(self) -> None:
         lab, kept = self._lab, self._lab.state.kept
-        if not self.acting or self.task.check != "test_set" or self._testing:
+        if not self.acting or self.task.check != "test_set" or self._testing or self._exam:
             return
-        if kept is None or lab.playback.playing or lab.playback.waiting:
+        if kept is None or lab.doing or lab.playback.playing or lab.playback.waiting:
             raise LabError("First train a router on the Train tab (1), and let it come to rest.")
         from ticketlab.core.exam import sit_exam
 
@@ -154,10 +160,8 @@ class Guidance:
         if not answer or answer.explanation or not lab.plan or lab.doing:
             return
         self._seen |= showing
-        right_run = lab.settings.changed(task.settings) == lab.settings
-        if not right_run or (task.view and task.view not in self._seen):
-            return
-        if finding := CHECKS[task.check].find(self._work(lab.plan)):
+        finding = CHECKS[task.check].find(self._work(lab.plan)) if self._has_its_run else None
+        if finding and (finding is NOT_SHOWN or not task.view or task.view in self._seen):
             right = None if finding is NOT_SHOWN else finding.outcome == answer.predicted
             explained = replace(answer, explanation=task.explanation(finding), right=right)
             self.progress.answer(task.id, explained)

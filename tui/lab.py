@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from ticketlab.core.errors import LabError
+from ticketlab.core.errors import LabError, as_lab_error
 from ticketlab.core.history import History
 from ticketlab.core.machine import DEFAULT_THREADS, check_memory
 from ticketlab.core.settings import Settings
@@ -53,7 +53,7 @@ class Request:
 
     @classmethod
     def to_resume(cls, run: StoredRun, source: Source | None = None) -> "Request":
-        return cls(source or run.origin.source, run.settings, resumed=run)
+        return cls(run.source(source), run.settings, run.copies(), resumed=run)
 
     def playback(self, pace: int = DEFAULT_PACE) -> Playback:
         playback = Playback(self.resumed.history if self.resumed else History(self.settings), pace)
@@ -177,10 +177,8 @@ class Lab:
         def work() -> None:
             try:
                 self._post(done, job())
-            except MemoryError:
-                self._post(failed or self.complain, LabError("The machine is out of memory."))
-            except LabError as error:
-                self._post(failed or self.complain, error)
+            except (LabError, MemoryError) as error:
+                self._post(failed or self.complain, as_lab_error(error))
 
         self.host.in_background(work)
 
@@ -199,8 +197,7 @@ class Lab:
         if request.resumed:
             request.resumed.check_tickets(dataset)
         say("seeking suspects" if request.settings.without_suspects else "counting words")
-        copies = request.resumed.copies() if request.resumed else request.copies
-        corpus = prepare(dataset, request.settings, copies)
+        corpus = prepare(dataset, request.settings, request.copies)
         check_memory(corpus, request.settings)
         say("starting")
         return Plan(dataset, corpus, request.settings, request.resumed)

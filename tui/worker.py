@@ -3,10 +3,11 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from ticketlab.core.errors import LabError
+from ticketlab.core.errors import LabError, as_lab_error
 from ticketlab.core.machine import load_torch
 from ticketlab.core.settings import Settings
 from ticketlab.core.state import State
@@ -99,18 +100,18 @@ class Worker:
                 self._serve(run)
         except _Abandoned:
             pass
-        except MemoryError:
-            self._tell(replace(self._report, error=LabError("The machine is out of memory.")))
-        except LabError as error:
-            self._tell(replace(self._report, error=error))
+        except (LabError, MemoryError) as error:
+            self._tell(replace(self._report, doing="failed; r restarts", error=as_lab_error(error)))
         finally:
             self.tidy.set()
 
     def _replay(self, run: "Run", stored: StoredRun) -> None:
         from ticketlab.core.routing import TrainedRouter
 
-        kept = TrainedRouter.stored_in(stored) if stored.history.best else None
-        self._show(State(stored.history, kept, run_id=stored.id), doing="catching up")
+        with suppress(LabError):  # only a preview: the replay gives the same router
+            kept = TrainedRouter.stored_in(stored)
+            if kept.epoch == stored.history.stopping.best_epoch:
+                self._show(State(stored.history, kept, run_id=stored.id), doing="catching up")
 
         def after_batch(_share: float) -> None:
             self._between_batches(f"catching up {len(run.state.history)}/{len(stored.history)}")

@@ -8,7 +8,7 @@ from typing import Any
 
 from ticketlab.core.errors import LabError
 from ticketlab.core.guide.checks import CHECKS, NOT_SHOWN, Finding
-from ticketlab.core.reading.tables import open_text
+from ticketlab.core.reading.text import open_text
 from ticketlab.core.settings import Settings, Value
 
 BUILT_IN = Path(__file__).with_name("guide.toml")

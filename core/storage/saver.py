@@ -42,7 +42,10 @@ class Saver:
     ) -> None:
         self._store, self._origin, self._corpus = store, origin, corpus
         self._base_id = identity[:ID_LENGTH]
-        self._same = [resumed] if resumed else self._earlier_runs()  # equal to this one so far
+        earlier = [resumed] if resumed else store.runs(self._base_id)
+        self._same = [run for run in earlier if isinstance(run, StoredRun)]  # as this one, so far
+        self._same.sort(key=lambda run: -len(run.history))
+        self._resuming = resumed is not None
         self._folder: Path | None = None
         self._lock: BinaryIO | None = None
         self._weights: str | None = None  # the file that the folder's run.json names
@@ -55,14 +58,12 @@ class Saver:
     def stage(self, history: History, weights: Callable[[], dict[str, Floats]] | None) -> None:
         self._failure = self._covering = None
         try:
-            if self._folder is None:
-                self._same = [run for run in self._same if _agree(run.history, history)]
-                self._covering = next(
-                    (r for r in self._same if len(r.history) >= len(history)), None
-                )
-                if self._covering:
-                    return
-            folder = self._folder or self._take_over(history) or self._start_folder()
+            self._same = [run for run in self._same if _agree(run.history, history)]
+            same = [run for run in self._same if self._can_stand_for(run, history)]
+            if same and len(same[0].history) >= len(history):
+                self._covering = same[0]
+                return
+            folder = self._folder or self._take_over(same, history) or self._start_folder()
             if weights and history.best and weights_file(history.best.epoch) != self._weights:
                 staged = files.stage(folder, safetensors.numpy.save(weights()))
                 self._staged[weights_file(history.best.epoch)] = staged
@@ -75,6 +76,7 @@ class Saver:
     def commit(self) -> None:
         try:
             if self._covering:
+                self._release()
                 self._mark_used(self._covering)
             elif self._folder and self._staged:
                 self._rename_staged(self._folder)
@@ -89,13 +91,13 @@ class Saver:
         self._discard()
         self._release()
 
-    def _earlier_runs(self) -> list[StoredRun]:
-        """Not those whose best epoch lies past their stop: they keep another router."""
-        runs = [run for run in self._store.runs(self._base_id) if isinstance(run, StoredRun)]
-        return [run for run in runs if run.history.best == run.history.at_stop.best]
+    def _can_stand_for(self, run: StoredRun, history: History) -> bool:
+        """One that found a new best past its stop keeps another router than one that stops."""
+        same_router = run.history.best == run.history.at_stop.best
+        return (same_router or history.carried_on or self._resuming) and run.folder.is_dir()
 
-    def _take_over(self, history: History) -> Path | None:
-        for run in self._same:
+    def _take_over(self, same: list[StoredRun], history: History) -> Path | None:
+        for run in same:
             with suppress(OSError, Unreadable):
                 if run.folder.parent.samefile(self._store.root) and (
                     lock := files.hold(run.folder)

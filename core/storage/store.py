@@ -8,9 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
-
 from ticketlab.core.errors import LabError
+from ticketlab.core.locations import data_folder, typed_path
 from ticketlab.core.storage.files import STAGED, hold, make_private_folder
 from ticketlab.core.storage.stored import RUN_FILE, VOCABULARY_FILE, StoredRun, Unreadable
 
@@ -28,8 +27,8 @@ class Store:
         chosen = folder or os.environ.get(SAVED_VARIABLE)
         if not chosen:
             here = os.path.isdir("saved")  # noqa: PTH112 - Path.is_dir raises in a private folder
-            chosen = "saved" if here else platformdirs.user_data_path("ticketlab") / "saved"
-        return cls(Path(chosen).expanduser().absolute())
+            chosen = "saved" if here else data_folder() / "saved"
+        return cls(typed_path(chosen).absolute())
 
     def runs(self, prefix: str = "") -> Iterator[StoredRun | Unreadable]:
         """The runs whose id starts so, the most recently used first."""
@@ -85,7 +84,7 @@ class Store:
             if folders := self._folders():
                 return folders[0]
             raise LabError(f"There is no run in {self.root} yet. Make one: ticketlab train")
-        for folder in self.root / run, Path(run).expanduser():
+        for folder in self.root / run, typed_path(run):
             with suppress(OSError, ValueError):
                 if run and _marker(folder):
                     return folder.resolve()

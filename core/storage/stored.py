@@ -138,6 +138,13 @@ class StoredRun:
     def settings(self) -> Settings:
         return self.history.settings
 
+    def source(self, moved: Source | None = None) -> Source:
+        """Where its tickets are. Moved ones have the same columns, unless others are named."""
+        was, now = self.origin.source, moved or self.origin.source
+        return Source(
+            now.place, now.text_columns or was.text_columns, now.label_column or was.label_column
+        )
+
     def vocabulary(self) -> tuple["Vocabulary", tuple[str, ...]]:
         """The vocabulary, and the teams."""
         from ticketlab.core.vocabulary import Vocabulary

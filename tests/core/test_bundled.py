@@ -6,7 +6,7 @@ from support.runs import finish
 from ticketlab.core.corpus import prepare
 from ticketlab.core.passes import Questioner, least_sure
 from ticketlab.core.reading.load import load_dataset
-from ticketlab.core.review import Review, usual_rules
+from ticketlab.core.review import first_reviews
 from ticketlab.core.settings import Settings
 from ticketlab.core.survey import survey
 from ticketlab.core.suspects import find_suspects
@@ -62,5 +62,5 @@ def test_by_default_it_stops_early_and_train_mode_flips_the_first_ticket(bundled
 
 
 def test_of_its_swaps_only_the_bad_example_is_held(bundled):
-    reviews = [Review.of(rule, bundled.train, 0) for rule in usual_rules(bundled)]
+    reviews = first_reviews(bundled, 0)
     assert [review.rule.name for review in reviews if review.held] == ["parcel → refund"]

@@ -16,10 +16,10 @@ from ticketlab.core.errors import LabError
 from ticketlab.core.exam import sit_exam, wilson_interval
 from ticketlab.core.guide.progress import Progress
 from ticketlab.core.reading.load import load_dataset
-from ticketlab.core.routing import load_router
+from ticketlab.core.routing import TrainedRouter, load_router
 from ticketlab.core.run import Run
 from ticketlab.core.storage.store import Store
-from ticketlab.core.storage.stored import Unreadable
+from ticketlab.core.storage.stored import Unreadable, identity
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "format-1"
 
@@ -44,12 +44,14 @@ def contents(folder):
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 
 
-def test_what_was_stored_in_format_1_opens_whole():
+def test_what_was_stored_in_format_1_opens_whole(dataset):
     store = Store(FORMAT_1)
     run = store.find()
     assert (len(run.history), run.history.best.epoch, run.settings.hidden) == (4, 4, 8)
     assert run.history.best.valid_loss == pytest.approx(0.835328, abs=1e-6)
     assert len(run.copies()) == 150
+    assert run.has_tickets(dataset)
+    assert identity(dataset, run.settings, run.copies()).startswith(run.id)
     [answer] = load_router(run.folder).route("the courier lost my parcel")
     assert (answer.team, answer.probability) == ("shipping", pytest.approx(0.50843, abs=1e-5))
     progress = Progress(store, "tickets")
@@ -115,7 +117,12 @@ def test_changed_tickets_are_refused_by_name_but_saving_them_again_is_no_change(
     folder, dataset, store
 ):
     train_for(dataset, store, 1)
-    write_rows(folder / "valid.csv", small_rows(60, 1), encoding="utf-16", delimiter=";")
+    write_rows(
+        folder / "valid.csv",
+        [(f" {t.upper()}", team) for t, team in small_rows(60, 1)],
+        encoding="utf-16",
+        delimiter=";",
+    )
     assert not train_for(load_dataset(folder), store, 2, resumed=store.find()).replay_differs
     write_rows(folder / "valid.csv", small_rows(59, 1))
     with pytest.raises(LabError, match=r"since: valid\.csv in"):
@@ -235,3 +242,32 @@ def test_looks_at_a_test_set_are_counted_across_runs(dataset, store):
 def test_the_interval_is_wilsons():
     assert wilson_interval(0.9, 100) == pytest.approx((0.8256, 0.9448), abs=1e-4)
     assert wilson_interval(1, 10) == pytest.approx((0.7225, 1), abs=1e-4)
+
+
+def test_a_router_loads_though_a_live_lab_has_replaced_the_weights(dataset, store):
+    with stepped(dataset, store, 1) as live:
+        found = store.find()
+        assert TrainedRouter.stored_in(found).epoch == 1
+        assert live.step().kept.epoch == 2
+        assert TrainedRouter.stored_in(found).epoch == 2
+
+
+def test_a_run_deleted_while_a_restart_leans_on_it_is_stored_again(dataset, store):
+    train_for(dataset, store, 3)
+    with stepped(dataset, store, 1) as again:
+        store.delete("last")
+        again.step()
+    assert lengths(store) == {again.state.run_id: 2}
+
+
+def test_a_new_best_past_the_stop_is_stored_once_and_so_is_the_stopped_run(dataset, store):
+    every = (QUICK.changed({"patience": 1, "seed": seed, "epochs": 8}) for seed in range(50))
+    settings, stopped = next(
+        (settings, whole.at_stop)
+        for settings in every
+        if (whole := train_for(dataset, None, 8, settings).history).best != whole.at_stop.best
+    )
+    for _ in range(3):
+        train_for(dataset, store, 8, settings)
+    assert sorted(lengths(store).values()) == [len(stopped), 8]
+    assert load_router(finish(dataset, settings, store).run_id).epoch == stopped.best.epoch

@@ -71,6 +71,8 @@ def test_a_diverged_run_is_reported_and_has_no_router(folder):
         ("train --hidden 1000000", "TICKETLAB_MEMORY_GB"),
         ("train --label-column nope", "Its columns: id, text, team, style"),
         ("resume", "no run in"),
+        ("data show ~nobody-at-all/a.csv", "no file or folder"),
+        ("data show /dev/stdin", "must be a file"),
         ("route nothing hello", "no run 'nothing'"),
         ("route last hi --unsure-below 80", "from 0 to 1"),
         ("compare --vary depth=2", "NAME=A,B"),
@@ -192,3 +194,15 @@ def test_the_shell_can_complete_commands_and_flags():
 
     assert completions("ticketlab", "comp") == "plain,compare\n"
     assert completions("ticketlab", "train", "--weight") == "plain,--weight-decay\n"
+
+
+def test_route_reads_a_pipe_given_as_a_file(saved):
+    assert len(json_lines("route", "last", "--file", "/dev/stdin", input="late\nbroken\n")) == 2
+
+
+def test_moved_tickets_keep_the_columns_that_the_run_named(tmp_path):
+    file = write_rows(tmp_path / "a.csv", small_rows(), ("was", "wer"))
+    ticketlab(
+        "train", "--data", file, "--text-column", "was", "--label-column", "wer", "--epochs", 1
+    )
+    assert json_lines("test", "last", "--data", file.rename("b.csv"))[0]["tickets"] > 0

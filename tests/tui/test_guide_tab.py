@@ -53,3 +53,24 @@ async def test_an_instructors_guide_takes_the_place_of_the_built_in_one(folder, 
     async with open_lab(folder, guide=tmp_path / "mine.toml") as student:
         await student.press("6")
         await student.see(r"Task 1/1 · Übung \[b\]")
+
+
+async def test_a_reconnect_in_the_middle_of_a_task_shows_the_way_back(folder):
+    async with open_lab(folder) as student:
+        await student.press("6")
+        await student.see("Task 1/11")
+        await student.press("enter", "space")
+        await student.see("Epoch 1/20")
+    async with open_lab(folder) as student:
+        await student.see("o reopens it. Task 1/11: It needs other settings")
+        await student.press("6", "enter", *"p+++")
+        await student.see("Task 1/11: Done")
+
+
+async def test_pressing_for_the_test_set_twice_is_one_look(folder, store):
+    async with open_lab(folder) as student:
+        await student.train_to_the_stop()
+        await student.press("6", *"n" * 10, "enter", "6", "T", "T")
+        await student.see("look 1 at the test set")
+        await student.press("T")
+    assert len(list(store.side_folder("looks").iterdir())) == 1

@@ -2,11 +2,12 @@ import re
 
 from support.pilot import open_lab
 from support.runs import QUICK, finish
+from ticketlab.tui.lab import Request
 
 
 async def test_the_mask_changes_in_train_mode_and_vanishes_in_eval_mode(folder):
     def grid():
-        return re.search(r"(?:[■×·] ){31}", student.screen)[0]
+        return re.findall(r"(?:[■×·] ){15}[■×·]", student.screen)
 
     async with open_lab(folder) as student:
         await student.train_to_the_stop()
@@ -15,7 +16,7 @@ async def test_the_mask_changes_in_train_mode_and_vanishes_in_eval_mode(folder):
         await student.press("m")
         await student.see(r"1/\(1-p\) = 2 ")
         first = grid()
-        assert "×" in first
+        assert len(first) == 2 and "×" in first[0]
         await student.press("a")
         await student.until(lambda: grid() != first)
         await student.press("]", "]", "]", "down", "e")
@@ -126,3 +127,6 @@ async def test_only_accepted_copies_are_trained_on_and_the_run_resumes_with_them
     assert ["spaceship" in copy.text.lower() for copy in stored.copies()] == [True, True]
     resumed = finish(dataset, stored.settings, store, resumed=stored)
     assert (resumed.history, resumed.replay_differs) == (stored.history, False)
+    async with open_lab(request=Request.to_resume(stored)) as student:
+        await student.press("r", "5")
+        await student.see(" 2 copies in use")

@@ -137,3 +137,16 @@ async def test_unclear_columns_are_asked_for_with_samples(tmp_path):
         await student.see("text from “was”, team from “wer”")
         await student.press("escape")
         await student.see("Epoch 1/20")
+
+
+async def test_reconnecting_while_the_old_lab_trains_on_goes_on_under_a_new_id(
+    folder, dataset, store
+):
+    with Run(dataset, QUICK, store) as old:
+        old.step()
+        request = Request.to_resume(store.find())
+        old.step()
+        async with open_lab(request=request) as student:
+            await student.train_to_the_stop()
+            assert student.lab.state.run_id != old.state.run_id
+    assert [len(run.history) for run in store.runs()] == [len(finish(dataset).history), 2]

@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from ticketlab.core.errors import LabError
+from ticketlab.core.errors import LabError, as_lab_error
 from ticketlab.tui.cli import compare, data, improve, route, runs, train
 from ticketlab.tui.cli.lab import lab, resume
 from ticketlab.tui.cli.output import say
@@ -22,6 +22,8 @@ for command in (
 
 
 def main() -> None:
+    if sys.stdin is None or sys.stdout is None:
+        sys.exit("ticketlab needs its stdin and stdout open. Redirect them to /dev/null instead.")
     _never_fail_on_a_glyph()
     try:
         sys.exit(lab.main(prog_name="ticketlab", standalone_mode=False))
@@ -30,10 +32,8 @@ def main() -> None:
     except click.UsageError as error:
         where = error.ctx.command_path if error.ctx else "ticketlab"
         say(f"{error.format_message()}\nSee: {where} --help")
-    except LabError as error:
-        say(error)
-    except MemoryError:
-        say("The machine is out of memory. Use fewer tickets, or a smaller router.")
+    except (LabError, MemoryError) as error:
+        say(as_lab_error(error))
     except click.Abort:
         sys.exit(128 + signal.SIGINT)
     except OSError as error:  # a full disk under stdout, say

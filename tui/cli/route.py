@@ -57,7 +57,7 @@ def route(
     if out and as_json:
         raise LabError("--out writes CSV. For JSON in a file, use: --json > FILE")
     stored = current_store().find(run)
-    batches = _batches(texts, file, text_column)
+    batches = _batches(texts, file, text_column, stored.origin.source.text_columns)
     load_torch()
     from ticketlab.core.routing import TrainedRouter
 
@@ -86,15 +86,20 @@ def route(
 
 
 def _batches(
-    texts: tuple[str, ...], file: str | None, text_columns: tuple[str, ...]
+    texts: tuple[str, ...],
+    file: str | None,
+    text_columns: tuple[str, ...],
+    trained_on: tuple[str, ...],
 ) -> Iterable[list["Entry"]]:
     from ticketlab.core.reading.columns import Entry
     from ticketlab.core.reading.unlabelled import arriving_lines, read_unlabelled
 
     if texts and texts != ("-",):
         return [[Entry(str(n), text, "") for n, text in enumerate(texts, 1)]]
+    if file and Path(file).is_fifo():
+        return arriving_lines(Path(file).open("rb"))
     if file and file != "-":
-        entries: Iterator[Entry] = read_unlabelled(Path(file), text_columns)
+        entries: Iterator[Entry] = read_unlabelled(Path(file), text_columns, trained_on)
         return iter(lambda: list(islice(entries, 2048)), [])
     if sys.stdin.isatty():
         say("Type one ticket a line. Ctrl+D ends.")
@@ -114,7 +119,7 @@ def test(run: str, source: Source | None, as_json: bool) -> None:
     """
     store = current_store()
     stored = store.find(run)
-    dataset = read_tickets(source or stored.origin.source)
+    dataset = read_tickets(stored.source(source))
     stored.check_tickets(dataset)
     with progress("Measuring"):
         load_torch()

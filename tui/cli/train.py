@@ -98,7 +98,7 @@ def train(
         resumed = store.find(resume)
         if resumed.settings.changed(changes) != resumed.settings:
             raise LabError("A resumed run keeps its settings. Leave out the flags, or --resume.")
-        source, settings = source or resumed.origin.source, resumed.settings
+        source, settings = resumed.source(source), resumed.settings
     from ticketlab.core.corpus import prepare
 
     dataset = read_tickets(source)

@@ -1,7 +1,7 @@
 """The Augment tab: make copies of training tickets, judge them, and train with those that pass."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -10,7 +10,8 @@ from textual.containers import Horizontal
 
 from ticketlab.core.augment import Rule, parse_swaps
 from ticketlab.core.errors import LabError
-from ticketlab.core.review import Review, read_swaps, usual_rules
+from ticketlab.core.locations import typed_path
+from ticketlab.core.review import Review, first_reviews, read_swaps
 from ticketlab.core.tickets import Dataset
 from ticketlab.core.variants import Variant
 from ticketlab.tui.canvas import Canvas
@@ -70,7 +71,9 @@ class AugmentTab(Tab):
         dataset = self.lab.plan.dataset if self.lab.plan else None
         if dataset and not (self._dataset and self._dataset.fingerprint == dataset.fingerprint):
             self._dataset, self._reviews = dataset, []
-            self._add(lambda: usual_rules(dataset))
+            self._add(
+                partial(first_reviews, dataset, self.lab.settings.seed, self.lab.variant.copies)
+            )
         review = self._review
         if review is None:
             self.show("rules", lambda: panel("Rules", Text("Making copies…", "muted")))
@@ -97,8 +100,8 @@ class AugmentTab(Tab):
             "notice", lambda: notice(self.lab, Text(said or "Only training tickets are copied."))
         )
 
-    def _add(self, rules: Callable[[], Sequence[Rule]], choose: bool = False) -> None:
-        dataset, seed = self._dataset, self.lab.settings.seed
+    def _add(self, make: Callable[[], list[Review]], choose: bool = False) -> None:
+        dataset = self._dataset
 
         def made(reviews: list[Review]) -> None:
             if dataset is self._dataset:
@@ -108,8 +111,7 @@ class AugmentTab(Tab):
                     self._rule.to([review.rule for review in self._reviews].index(reviews[0].rule))
                     self._copy.to(0)
 
-        if dataset:
-            self.lab.compute(lambda: [Review.of(r, dataset.train, seed) for r in rules()], made)
+        self.lab.compute(make, made)
 
     def action_move(self, rows: int, pages: int = 0) -> None:
         self._copy.move(rows, pages)
@@ -133,14 +135,13 @@ class AugmentTab(Tab):
 
     def action_load_swaps(self) -> None:
         advice = "A text file with one swap or list on each line."
-        self._ask(
-            "A file of swaps", advice, lambda name: read_swaps(Path(name.strip()).expanduser())
-        )
+        self._ask("A file of swaps", advice, lambda name: read_swaps(typed_path(name.strip())))
 
     def _ask(self, heading: str, advice: str, read: Callable[[str], Sequence[Rule]]) -> None:
         def accept(text: str) -> None:
             rules = read(text) if text.strip() else []
-            self._add(lambda: rules, choose=True)
+            train, seed = self._dataset.train if self._dataset else (), self.lab.settings.seed
+            self._add(lambda: [Review.of(rule, train, seed) for rule in rules], choose=True)
 
         self.app.push_screen(Prompt(self.lab, heading, advice, accept))
 

@@ -55,7 +55,7 @@ def _status(lab: "Lab") -> str:
 def notice(
     lab: "Lab", sentence: str | Text, banner: bool = False, remind: bool = True
 ) -> RenderableType:
-    """Two lines: the stop banner, an error, the guide's task, a hint, or the tab's sentence."""
+    """Two lines: the stop banner, an error, a hint, the guide's task, or the tab's sentence."""
     shown, problem = lab.playback.shown, lab.error or lab.state.save_problem
     if banner and shown.ending in (Ending.PATIENCE, Ending.DIVERGED):
         headline, then = ending_lines(shown)
@@ -74,10 +74,11 @@ def notice(
     def draw(width: int, height: int) -> RenderableType:
         if problem:
             return Text(plain(problem), "bad")
-        if task:  # with the tab's sentence too, if both fit
-            fits = sum(1 + text.cell_len // (width - 8) for text in (task, own)) <= height
-            return Group(task, own) if fits else task
-        return with_keys(lab.hint) if lab.hint else own
+        first, second = (with_keys(lab.hint), task) if lab.hint else (task, own)
+        if not first or not second:
+            return first or second or ""
+        both_fit = sum(1 + text.cell_len // (width - 8) for text in (first, second)) <= height
+        return Group(first, second) if both_fit else first
 
     return Padding(Fitted(draw), (0, 1))
 
