@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import torch
 
-_SHORTEST_REST, _LONGEST_REST = 4, 1024  # in steps
+_SHORTEST_REST, _LONGEST_REST = 4, 256  # in steps
 _CREDIT = 20  # steps' worth of time saved that may be set against a later hiccup
 
 
@@ -44,7 +44,7 @@ class SpareCores:
         if self._saved >= _CREDIT * self._alone:
             self._saved, self._next_rest = _CREDIT * self._alone, _SHORTEST_REST
         elif self._saved < -3 * self._alone:
-            self._next_rest = min(4 * self._next_rest, _LONGEST_REST)
+            self._next_rest = min(2 * self._next_rest, _LONGEST_REST)
             self._saved, self._rest = 0.0, self._next_rest
 
     @contextmanager

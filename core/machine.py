@@ -19,6 +19,9 @@ def load_torch() -> None:
     import torch
 
     torch.set_num_threads(1)
+    # Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise each
+    # gradient and each saved router is fresh memory, whose page faults cost a fifth of an epoch.
+    torch.empty(30 * 2**20, dtype=torch.uint8)
 
 
 def check_memory(corpus: "Corpus", settings: Settings) -> None:

@@ -72,9 +72,12 @@ def first_reviews(dataset: Dataset, seed: int, in_use: Sequence[Copy] = ()) -> l
     used = (
         parse_swaps(name) for name in dict.fromkeys(copy.rule for copy in in_use) if "→" in name
     )
-    swaps = [*example_swaps(dataset.train), *own_swaps(dataset), *chain.from_iterable(used)]
-    rules: list[Rule] = [*AUTOMATIC.values(), *dict.fromkeys(swaps)]
+    own, examples = own_swaps(dataset), example_swaps(dataset.train)
+    rules: list[Rule] = [*AUTOMATIC.values(), *dict.fromkeys(chain(examples, own, *used))]
     reviews = [Review.of(rule, dataset.train, seed) for rule in rules]
+    for review in reviews:
+        if review.rule in set(examples) - set(own) and not review.held:
+            review.decide_all(False)  # there to think about: nobody asked for its copies
     if accepted := set(in_use):
         for review in reviews:
             review.decide_all(False)

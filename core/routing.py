@@ -48,9 +48,11 @@ class TrainedRouter:
     def stream(self, texts: Iterable[str], unsure_below: float = 0) -> Iterator[Routed]:
         """Like `route`, in constant memory."""
         remaining = iter(texts)
-        while batch := list(islice(remaining, TICKETS_AT_ONCE)):
+        while batch := list(islice(remaining, 4 * TICKETS_AT_ONCE)):
             counts = self.vocabulary.count(batch)
-            top, teams = self.network(counts).softmax(1).max(1)
+            starts = range(0, len(batch), TICKETS_AT_ONCE)
+            scores = [self.network(counts.between(n, n + TICKETS_AT_ONCE)) for n in starts]
+            top, teams = torch.cat(scores).softmax(1).max(1)
             known = self.vocabulary.knows_a_word(counts)
             for team, p, has_word in zip(teams.tolist(), top.tolist(), known, strict=True):
                 yield Routed(self.teams[team], p, unsure=not (has_word and p >= unsure_below))

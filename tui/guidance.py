@@ -37,10 +37,10 @@ class Guidance:
             self.progress.load()
         self.puzzle = make_puzzle(secrets.randbits(32))
         self.ready_to_read = False
-        self.reminding = self.progress.current is not None and not self.finished
+        self.reminding = bool(self.progress.answers) and not self.finished
         self._seen: set[str] = set()
         self._swaps: list[Evidence] | None = None
-        self._weighing = self._testing = False
+        self._opened = self._weighing = self._testing = False
         self._exam: Exam | None = None
 
     @property
@@ -89,9 +89,9 @@ class Guidance:
     def opened(self) -> None:
         self.ready_to_read = False
         if self.progress.current is None:
-            self.reminding = True
             self.go_to(0)
-        self.reminding &= not self.finished
+        self.reminding = (self.reminding or not self._opened) and not self.finished
+        self._opened = True
 
     def go_to(self, number: int) -> None:
         self.progress.current = self.tasks[min(max(number, 0), len(self.tasks) - 1)].id

@@ -1,7 +1,6 @@
 """Running the lab on a real terminal, and leaving it at once however it ends."""
 
 import asyncio
-import gc
 import os
 import select
 import signal
@@ -56,7 +55,6 @@ def launch(app: LabApp) -> NoReturn:
     for number in signal.SIGTERM, signal.SIGINT:
         loop.add_signal_handler(number, app.exit, None, 128 + number)
     threading.Thread(target=watch_the_terminal, daemon=True).start()
-    gc.set_threshold(50_000, 20, 100)  # a full collection after torch has loaded takes four frames
 
     # With the mouse left to the terminal, text can be selected and copied as anywhere else.
     error = app.run(loop=loop, mouse=False)

@@ -80,7 +80,7 @@ class MainScreen(Screen[None]):
         self.query_one("#keys", Canvas).show(key_line(self.tab.hints()))
 
     def _fit(self, width: int, height: int) -> None:
-        self.set_class(width >= 110 and height >= 32, "-large")
+        self.set_class(width >= 110 and height >= 36, "-large")
         self.set_class(width < 80 or height < 24, "-small")
         self.set_class(width < SMALLEST[0] or height < SMALLEST[1], "-tiny")
         self.query_one("#too-small", Canvas).show(

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from ticketlab.core.errors import LabError
 from ticketlab.core.reading.tables import HEADER_WITHIN, Row, read_sheets
@@ -31,8 +31,7 @@ class UnclearColumns(LabError):
         self.samples, self.text, self.label = samples, tuple(text), label
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     id: str
     text: str
     label: str
@@ -82,17 +81,18 @@ class Table:
         width = len(self._header)
         rows = (row for row in chain(self._sample, self._rest) if row.cells != self._header)
         for number, (line, cells) in enumerate(rows, 1):
-            if any(map(str.strip, cells[width:])):
-                raise LabError(
-                    f"{self.path.name}, line {line:,} has {len(cells)} cells and the header has "
-                    f"{width}. Put quotation marks around a text that holds the separator."
-                )
-            cells += [""] * (width - len(cells))
-            text = "\n".join(filter(None, (cells[column].strip() for column in texts)))
+            if len(cells) != width:
+                if any(map(str.strip, cells[width:])):
+                    raise LabError(
+                        f"{self.path.name}, line {line:,} has {len(cells)} cells and the header "
+                        f"has {width}. Put quotation marks around a text that holds the separator."
+                    )
+                cells += [""] * (width - len(cells))
+            text = "\n".join([part for column in texts if (part := cells[column].strip())])
             yield Entry(
-                id=(id is not None and cells[id].strip()) or str(number),
-                text=text.replace("\r\n", "\n").replace("\r", "\n"),
-                label="" if label is None else cells[label].strip(),
+                (id is not None and cells[id].strip()) or str(number),
+                text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text,
+                "" if label is None else cells[label].strip(),
             )
 
     def _find_sheet(self) -> tuple[list[str], list[Row], Iterator[Row]]:

@@ -80,12 +80,15 @@ def _delimited(path: Path, is_header: IsHeader) -> Iterator[Row]:
                 return
             except csv.Error:
                 cells = None
+            if cells is not None and len(lines) == 1:
+                width = max(width, len(cells))
+                yield Row(line, cells)
+                continue
             # Many programs write TSV without quoting, and then each line is a whole row.
             unquoted = separator == "\t" and all(
                 text.count("\t") + 1 == width > 1 for text in lines
             )
-            if cells is not None and (len(lines) == 1 or not unquoted):
-                width = max(width, len(cells))
+            if cells is not None and not unquoted:
                 yield Row(line, cells)
             elif cells is not None:
                 raise LabError(

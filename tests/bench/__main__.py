@@ -3,7 +3,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import commands, lab, training
+from bench import commands, lab, ssh, training
 from support.samples import REFERENCE, large_rows, write_rows
 
 sys.stdout.reconfigure(line_buffering=True)
@@ -19,6 +19,7 @@ with tempfile.TemporaryDirectory() as folder:
         "crowd": lambda: training.crowd(usual),
         "start": lab.start_up,
         "step": lambda: lab.stepping(usual),
+        "ssh": lambda: ssh.sessions(usual, scratch),
         "tabs": lambda: [lab.tabs(*each) for each in ends.items()],
         "commands": lambda: [commands.subcommands(*each, scratch) for each in ends.items()],
         "route": lambda: commands.routing(usual, scratch),

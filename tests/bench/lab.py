@@ -12,7 +12,7 @@ from bench.training import race
 from support.terminal import TICKETLAB, Terminal
 
 
-def _milliseconds(terminal, keys, pattern):
+def milliseconds(terminal, keys, pattern):
     sent_at = terminal.type(keys)
     terminal.expect(pattern, timeout=600)
     return (terminal.heard_at - sent_at) * 1000
@@ -50,7 +50,7 @@ def stepping(place):
         for epoch in range(1, 12):
             lab.listen(0.8)
             before = len(lab.output)
-            times.append(_milliseconds(lab, " ", f"Epoch {epoch}/"))
+            times.append(milliseconds(lab, " ", f"Epoch {epoch}/"))
             lab.listen(0.2)
             sizes.append(len(lab.output) - before)
         print(
@@ -72,7 +72,7 @@ def stepping(place):
         lab.expect("Epoch 3/")
         times = []
         for mode in ["TRAIN mode", "EVAL mode"] * 30:
-            times.append(_milliseconds(lab, "m", mode))
+            times.append(milliseconds(lab, "m", mode))
             lab.listen(0.07)
         print(f"a key at full speed: {quantiles(times, n=20)[-1]:.0f} ms at the 95th percentile")
         print(f"peak memory: {peak_megabytes(lab.process.pid):.0f} MB")
@@ -97,5 +97,5 @@ def tabs(name, place):
         timed = []
         for what, keys, pattern in moves:
             lab.listen(3 if not timed else 0.3)
-            timed.append(f"{what} {_milliseconds(lab, keys, pattern):,.0f}")
+            timed.append(f"{what} {milliseconds(lab, keys, pattern):,.0f}")
         print(f"{name}, in ms: {', '.join(timed)}; {peak_megabytes(lab.process.pid):.0f} MB")

@@ -51,7 +51,9 @@ def test_a_mark_is_drawn_where_its_epoch_and_value_are_labelled():
     history = made_up_history([0.4, 0.3, 0.25, 0.2, 0.3, 0.4], [0.1] * 6, patience=2)
     *rows, _, epochs = as_plain_text(run_chart("Loss", history, 6), 70, 15).split("\n")
     [best] = [row for row in rows if "●" in row]
-    assert float(best.partition("┤")[0]) == 0.2
+    ticks = {float(row.partition("┤")[0]): n for n, row in enumerate(rows) if "┤" in row}
+    rows_per_loss = (ticks[0] - ticks[max(ticks)]) / max(ticks)
+    assert rows.index(best) == round(ticks[0] - 0.2 * rows_per_loss)
     assert best.index("●") == epochs.index(" 4 ") + 1
     assert rows[0].index("stop│") + 4 == epochs.index(" 6 ") + 1
     assert "░" in "".join(rows)

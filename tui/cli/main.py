@@ -1,6 +1,7 @@
 """The `ticketlab` command, and the one place where errors become messages."""
 
 import codecs
+import gc
 import io
 import os
 import signal
@@ -25,6 +26,7 @@ def main() -> None:
     if sys.stdin is None or sys.stdout is None:
         sys.exit("ticketlab needs its stdin and stdout open. Redirect them to /dev/null instead.")
     _never_fail_on_a_glyph()
+    gc.set_threshold(50_000, 20, 100)  # with torch loaded, a full collection takes four frames
     try:
         sys.exit(lab.main(prog_name="ticketlab", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

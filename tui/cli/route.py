@@ -26,6 +26,7 @@ from ticketlab.tui.views.words import count, number, plain
 
 if TYPE_CHECKING:
     from ticketlab.core.reading.columns import Entry
+    from ticketlab.core.routing import Routed
 
 
 @click.command()
@@ -76,13 +77,16 @@ def route(
         return
     width = min(30, max(len(plain(team)) for team in router.teams))
     for batch in answered:
-        for entry, answer in batch:
-            if as_json:
-                print(json.dumps(vars(answer)))
-            else:
-                said = f"{plain(answer.team)} {number(answer.probability, 3)}"
-                print(f"{said:{width + 6}}  {'unsure' * answer.unsure:6}  {plain(entry.text, 56)}")
-        sys.stdout.flush()
+        printed = (
+            json.dumps(vars(answer)) if as_json else _line(entry.text, answer, width)
+            for entry, answer in batch
+        )
+        print("".join(f"{line}\n" for line in printed), end="", flush=True)
+
+
+def _line(text: str, answer: "Routed", team_width: int) -> str:
+    said = f"{plain(answer.team)} {number(answer.probability, 3)}"
+    return f"{said:{team_width + 6}}  {'unsure' * answer.unsure:6}  {plain(text, 56)}"
 
 
 def _batches(
@@ -100,7 +104,7 @@ def _batches(
         return arriving_lines(Path(file).open("rb"))
     if file and file != "-":
         entries: Iterator[Entry] = read_unlabelled(Path(file), text_columns, trained_on)
-        return iter(lambda: list(islice(entries, 2048)), [])
+        return iter(lambda: list(islice(entries, 4096)), [])
     if sys.stdin.isatty():
         say("Type one ticket a line. Ctrl+D ends.")
     assert isinstance(sys.stdin.buffer, io.BufferedIOBase)

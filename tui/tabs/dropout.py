@@ -67,7 +67,9 @@ class DropoutTab(Tab):
 
     def draw(self) -> None:
         reading, train_mode = self.lab.probe.reading(), self.lab.probe.train_mode
-        self.show("notice", lambda: notice(self.lab, _sentence(reading, train_mode)))
+        one_line = self.lab.guidance and self.lab.guidance.reminding  # the task takes the other
+        said = _THE_FIX if one_line else _sentence(reading, train_mode)
+        self.show("notice", lambda: notice(self.lab, said))
         if reading is None:
             self.show("neurons", lambda: panel("Hidden layer", with_keys(NO_ROUTER, "muted")))
             for canvas in "scaling", "teams", "spread", "scores":

@@ -39,7 +39,7 @@ def linear_axis(values: Iterable[float], cells: int, percent: bool = False) -> A
         low, high = (high - 0.01, high) if percent and high > 0 else (low, low + max(1.0, abs(low)))
     # Each row is a round step divided by 2, 3, 4 or 5, so the ticks are evenly spaced.
     fits = []
-    for step in islice(_round_steps((high - low) / cells), 6):
+    for step in islice(_round_steps((high - low) / cells, (1, 2, 2.5, 5)), 8):
         for rows in range(2, min(5, max(2, cells // 2)) + 1):
             bottom = math.floor(low / step * rows + 1e-9)
             if percent:  # from the top, so that the axis ends at 100%
@@ -65,13 +65,14 @@ def log_axis(values: Iterable[float], cells: int) -> Axis:
     return Axis(10.0**first, 10.0**last, cells, ticks, tuple(f"{t:g}" for t in ticks), log=True)
 
 
-def _round_steps(at_least: float) -> Iterator[float]:
+def _round_steps(at_least: float, digits: tuple[float, ...] = (1, 2, 5)) -> Iterator[float]:
     powers = count(math.floor(math.log10(at_least)))
-    steps = (digit * 10.0**power for power in powers for digit in (1, 2, 5))
+    steps = (digit * 10.0**power for power in powers for digit in digits)
     return (step for step in steps if step >= at_least * 0.999)
 
 
 def _label(tick: float, step: float) -> str:
     if not 1e-5 <= step < 1e5:
         return f"{tick:.2g}"
-    return f"{tick:.{max(0, -math.floor(math.log10(step) + 1e-9))}f}"
+    decimals = next(n for n in count() if math.isclose(round(step, n), step))
+    return f"{tick:.{decimals}f}"

@@ -147,7 +147,7 @@ class _Plot:
     def curve(self, curve: Curve) -> None:
         dots = list(dict.fromkeys(self._dots(curve.values)))
         if curve.dashed:
-            dots = [dot for n, dot in enumerate(dots) if n % 5 < 3]
+            dots = [dot for n, dot in enumerate(dots) if n % 6 < 3]
         self.draw(
             [((across + 0.5) / 2, (up + 0.5) / 4) for across, up in dots], "braille", curve.style
         )

@@ -13,20 +13,21 @@ from rich.segment import SegmentLines
 from rich.text import Text
 from rich.theme import Theme
 
-# Mid-tones of the 256-colour palette on the terminal's own background: they read on dark and light.
+# Mid-tones of the 256-colour palette on the terminal's own background: they read on dark and
+# light, and each falls back to a readable one of the 16.
 STYLES = {
-    "train": "color(33)",
+    "train": "color(32)",
     "valid": "color(172)",
-    "good": "color(35)",
+    "good": "color(34)",
     "bad": "color(167)",
     "other": "color(134)",
     "another": "color(37)",
     "muted": "color(244)",
     "faint": "color(240)",
-    "key": "bold color(33)",
+    "key": "bold color(32)",
     "title": "bold",
     "chosen": "reverse",
-    "banner": "bold color(231) on color(124)",
+    "banner": "bold reverse color(124) on color(231)",
 }
 SERIES_STYLES = ("valid", "train", "good", "other", "bad", "another")
 

@@ -25,7 +25,7 @@ def patience_panel(history: History) -> Panel:
             if waited >= limit:
                 word = Text("STOP" if waited == limit else f"+{waited - limit} more", "bad")
             elif history.last and not waited:
-                word = Text(f"emptied from {before}" if before else "new best", "good")
+                word = Text("back to 0" if before else "new best", "good")
             counter = _cells(waited, limit, width - word.cell_len - 1) + word
         kept = (
             f"best {number(best.valid_loss)} at epoch {best.epoch}" if best else "no best epoch yet"

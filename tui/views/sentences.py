@@ -85,7 +85,8 @@ def meaning(history: History, teams: int) -> str:
     if diagnosis is Diagnosis.STALLED and shrinking(history.settings, now.steps).per_epoch < 0.9:
         sentence = f"Underfitting: the strong decay holds both losses up. No new best for {since}."
     if history.ending is Ending.EPOCHS:
-        return f"Finished, kept epoch {best.epoch}. {_after_the_best(history) or sentence}"
+        still_falling = "The validation loss was still falling, so more epochs may help."
+        return f"Finished, kept epoch {best.epoch}. {_after_the_best(history) or still_falling}"
     if history.carried_on and diagnosis is Diagnosis.OVERFITTING:
         return f"Past the stop. {_after_the_best(history)}"
     to_go = history.settings.patience - now.waited
