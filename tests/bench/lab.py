@@ -37,6 +37,13 @@ def start_up():
         began = time.perf_counter()
         subprocess.run([sys.executable, "-c", "import os, torch; os._exit(0)"], check=True)
         imports.append(time.perf_counter() - began)
+    with Terminal(TICKETLAB, signals=False) as lab:
+        lab.type("p++++")
+        lab.expect("Epoch 2/")
+        began = time.perf_counter()
+        lab.hang_up()
+        lab.exit_status()
+        print(f"a hang-up with no signal, to exit: {(lab.ended_at - began) * 1000:.0f} ms")
     share = median(frames) / median(imports)
     print(f"first frame: {median(frames) * 1000:.0f} ms, {share:.2f} of `import torch`")
     print(f"q, at five moments of start-up and training: at most {max(quits) * 1000:.0f} ms")

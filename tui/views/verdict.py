@@ -82,6 +82,5 @@ def baseline_verdict(rows: Sequence[Row], baseline: Baseline) -> str:
     if found.tickets:
         outcome = f"{'wins' if found.tickets > 0 else 'loses'} by {_how_many(found.tickets)}"
         outcome += ", within noise" if found.is_noise else ""
-    less_sure = baseline.valid_loss > found.network.at_best("valid_loss")
-    loss = "higher: it is less sure of its answers" if less_sure else "lower"
-    return f"The TF-IDF baseline {outcome}: {scores} for {name}. Its loss is {loss}."
+    losses = f"{number(baseline.valid_loss)} against {number(found.network.at_best('valid_loss'))}"
+    return f"The TF-IDF baseline {outcome}: {scores} for {name}. Its loss is {losses}."
