@@ -1,5 +1,6 @@
 """The Textual app. It wires the tabs and the keys to the lab, and computes nothing."""
 
+import asyncio
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -10,7 +11,6 @@ from textual.binding import Binding
 from textual.color import Color
 from textual.filter import LineFilter
 from textual.message import Message
-from textual.timer import Timer
 
 from ticketlab.core.errors import LabError
 from ticketlab.tui.lab import Lab, Options, Request
@@ -47,8 +47,7 @@ class LabApp(App[LabError]):
         self.lab = Lab(self, request, options)
         self._main = MainScreen(self.lab)
         self._drawn_at = self._asked_at = 0.0
-        self._next_draw: Timer | None = None
-        self._next_epoch: Timer | None = None
+        self._wake_up: asyncio.TimerHandle | None = None
 
     def get_default_screen(self) -> MainScreen:
         return self._main
@@ -101,37 +100,40 @@ class LabApp(App[LabError]):
         self._changed()
 
     def _changed(self, by_key: bool = False) -> None:
-        self._keep_playing()
+        next_epoch = self._keep_playing()
         self.lab.send_orders()
         if self.lab.guidance:
             self.lab.guidance.check(self._main.tab.showing())
         # A screen at rest is drawn at once, and a burst of changes shares one frame. A step's
         # epoch is usually a millisecond away, so the key itself needs no frame of its own.
         wait = self._drawn_at + _FRAME_SECONDS - time.monotonic()
-        if by_key and self.lab.playback.waiting and not self.lab.playback.playing:
+        stepping = self.lab.playback.waiting and not self.lab.playback.playing
+        if by_key and stepping and self.lab.playback.wanted == len(self.lab.playback.history) + 1:
             wait = _FRAME_SECONDS
         if wait <= 0:
             self._draw()
-        elif self._next_draw is None:
-            self._next_draw = self.set_timer(wait, self._draw)
+        self._wake_up_in([seconds for seconds in (wait, next_epoch) if seconds > 0])
+
+    def _wake_up_in(self, waits: list[float]) -> None:
+        # Not `set_timer`, which skips its one tick if a busy thread has made it late.
+        if self._wake_up:
+            self._wake_up.cancel()
+        if waits:
+            loop = asyncio.get_running_loop()
+            self._wake_up = loop.call_later(min(waits), self.on_screen_thread, lambda: None)
 
     def _draw(self) -> None:
-        if self._next_draw:
-            self._next_draw.stop()
-        self._next_draw = None
         if self.is_running and self.screen_stack:
             getattr(self.screen, "draw", self._main.draw)()
         self._drawn_at = time.monotonic()
 
-    def _keep_playing(self) -> None:
+    def _keep_playing(self) -> float:
+        """Asks for the next epoch if it is due. Gives the seconds until then, if it is not."""
         playback = self.lab.playback
-        if self._next_epoch:
-            self._next_epoch.stop()
         if playback.waiting or not playback.playing:
-            return
+            return 0
         wait = self._asked_at + PACES[playback.pace] - time.monotonic()
-        if wait > 0:
-            self._next_epoch = self.set_timer(wait, self._changed)
-        else:
+        if wait <= 0:
             self._asked_at = time.monotonic()
             playback.tick()
+        return wait

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from textual.timer import Timer
 
 from support.pilot import open_lab
 from support.runs import QUICK, finish
@@ -150,3 +151,16 @@ async def test_reconnecting_while_the_old_lab_trains_on_goes_on_under_a_new_id(
             await student.train_to_the_stop()
             assert student.lab.state.run_id != old.state.run_id
     assert [len(run.history) for run in store.runs()] == [len(finish(dataset).history), 2]
+
+
+async def test_play_and_frames_survive_textual_dropping_its_late_timers(folder, monkeypatch):
+    async def always_late(timer):
+        if timer._repeat is None:
+            await on_time(timer)
+
+    on_time = Timer._run
+    monkeypatch.setattr(Timer, "_run", always_late)
+    async with open_lab(folder) as student:
+        await student.see("paused")
+        await student.press("plus", "plus", "p")
+        await student.see("Stopped at", timeout=20)
