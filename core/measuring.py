@@ -43,7 +43,6 @@ class Answers:
         return _mean(self.confidence[self.right])
 
 
-@torch.no_grad()
 def measure(router: Router, examples: Examples) -> Answers:
     """In whichever mode the router is: setting it is the caller's job, and the lesson's point."""
     parts = []

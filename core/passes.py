@@ -62,7 +62,7 @@ class Questioner:
         self.router = router
         self.dropout = router.network.dropout.p if dropout is None else dropout
         stream = torch.Generator().manual_seed(seed)
-        self._network = Router(router.network.weights(), self.dropout, stream).requires_grad_(False)
+        self._network = Router(router.network.weights(), self.dropout, stream)
 
     def ask(self, text: str, times: int, train_mode: bool) -> list[Pass]:
         counts = self.router.vocabulary.count([text])

@@ -52,6 +52,7 @@ class Router(nn.Module):
         self.words = SparseLinear(first, weights["layers.0.bias"])
         self.dropout = Dropout(dropout, stream)
         self.teams = Linear(weights["layers.3.weight"], weights["layers.3.bias"])
+        self.requires_grad_(False)  # `gradients` does without autograd
 
     def forward(self, counts: Counts) -> Tensor:
         scores: Tensor = self.teams(self.hidden(counts))  # (tickets, teams)
@@ -61,7 +62,6 @@ class Router(nn.Module):
         hidden: Tensor = self.dropout(self.words(counts).relu_())  # (tickets, hidden)
         return hidden
 
-    @torch.no_grad()
     def gradients(self, counts: Counts, right_teams: Indices) -> list[Tensor | SparseGradient]:
         """Of the mean cross-entropy, for each of `parameters()`.
 

@@ -32,7 +32,7 @@ class TrainedRouter:
     epoch: int
 
     def __post_init__(self) -> None:
-        self.network.eval().requires_grad_(False)
+        self.network.eval()
 
     @classmethod
     def stored_in(cls, run: StoredRun) -> "TrainedRouter":

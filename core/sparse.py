@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
+from ticketlab.core.cores import torch_threads
 from ticketlab.core.counts import Counts
 
 
@@ -14,11 +15,11 @@ class SparseLinear(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         super().__init__()
         self.weight, self.bias = nn.Parameter(weight), nn.Parameter(bias)
+        self.threads = 1
 
     def forward(self, counts: Counts) -> Tensor:
-        # Given a parameter, torch prepares for a backward pass even under no_grad.
-        weight = self.weight if torch.is_grad_enabled() else self.weight.detach()
-        return _times(counts, weight).add_(self.bias)
+        with torch_threads(self.threads):
+            return _times(counts, self.weight).add_(self.bias)
 
     def gradients(self, counts: Counts, upstream: Tensor) -> tuple["SparseGradient", Tensor]:
         """Of the weight and the bias, given that of the output."""
@@ -38,11 +39,9 @@ class SparseGradient:
 
 def _times(counts: Counts, matrix: Tensor) -> Tensor:
     """counts @ matrix: for each row, a weighted sum of a few of the matrix's rows."""
-    return nn.functional.embedding_bag(
-        torch.from_numpy(counts.columns),
-        matrix,
-        torch.from_numpy(counts.offsets),
-        mode="sum",
-        per_sample_weights=torch.from_numpy(counts.values),
-        include_last_offset=True,
+    columns, offsets, values = map(
+        torch.from_numpy, (counts.columns, counts.offsets, counts.values)
     )
+    return torch.embedding_bag(
+        matrix, columns, offsets, per_sample_weights=values, include_last_offset=True
+    )[0]

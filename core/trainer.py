@@ -36,7 +36,7 @@ class Trainer:
 
         `after_batch` is told the share done. It may raise, to abandon the trainer.
         """
-        with torch_threads(1):
+        with torch_threads(1), torch.inference_mode():
             self._train(after_batch)
             return self._measure()
 
@@ -45,9 +45,10 @@ class Trainer:
         order = torch.randperm(len(self.corpus.train), generator=self._stream).numpy()
         batches = self.corpus.train.batches(order, self.settings.batch_size)
         for number, batch in enumerate(batches, 1):
+            # Only the first layer and the step are shared out. Threads take whole rows, and no
+            # sum's order changes, so their number never changes a run.
+            self.router.words.threads = self._cores.threads()
             gradients = self.router.gradients(batch.counts, batch.teams)
-            # Only this step is shared out. Threads take whole rows, and no sum's order changes,
-            # so their number never changes a run.
             with self._cores.borrowed():
                 self._optimizer.step(gradients)
             if after_batch:

@@ -58,12 +58,12 @@ def test_a_first_layer_of_several_blocks_equals_dense_too(tmp_path, monkeypatch)
 
 def test_the_written_out_gradients_are_autograds(dataset):
     trainer = Trainer(prepare(dataset, QUICK), QUICK)
-    router, train = trainer.router.train(), trainer.corpus.train
+    router, train = trainer.router.train().requires_grad_(), trainer.corpus.train
     router.dropout.stream.manual_seed(1)
     torch.nn.functional.cross_entropy(
         router(train.counts), torch.from_numpy(train.teams)
     ).backward()
-    router.dropout.stream.manual_seed(1)
+    router.requires_grad_(False).dropout.stream.manual_seed(1)
     for ours, parameter in zip(
         router.gradients(train.counts, train.teams), router.parameters(), strict=True
     ):
