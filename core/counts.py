@@ -17,12 +17,17 @@ def offsets_of(lengths: Sequence[int] | Indices) -> Indices:
     return offsets
 
 
+def runs(starts: Indices, lengths: Indices) -> Indices:
+    """From each start, that many numbers in a row; all end to end."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
 def gather(offsets: Indices, rows: Indices) -> tuple[Indices, Indices]:
     """For these of the rows that lie end to end: their new offsets, and their entries' places."""
     starts = offsets[rows]
     lengths = offsets[rows + 1] - starts
-    new_offsets = offsets_of(lengths)
-    return new_offsets, np.repeat(starts - new_offsets[:-1], lengths) + np.arange(new_offsets[-1])
+    return offsets_of(lengths), runs(starts, lengths)
 
 
 @dataclass(frozen=True)

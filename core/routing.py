@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 import torch
 
+from ticketlab.core.batching import in_batches
 from ticketlab.core.counts import Floats
 from ticketlab.core.measuring import TICKETS_AT_ONCE
 from ticketlab.core.router import Router
@@ -47,15 +47,14 @@ class TrainedRouter:
 
     def stream(self, texts: Iterable[str], unsure_below: float = 0) -> Iterator[Routed]:
         """Like `route`, in constant memory."""
-        remaining = iter(texts)
-        while batch := list(islice(remaining, 4 * TICKETS_AT_ONCE)):
+        for batch in in_batches(texts, len):
             counts = self.vocabulary.count(batch)
             starts = range(0, len(batch), TICKETS_AT_ONCE)
             scores = [self.network(counts.between(n, n + TICKETS_AT_ONCE)) for n in starts]
             top, teams = torch.cat(scores).softmax(1).max(1)
             known = self.vocabulary.knows_a_word(counts)
             for team, p, has_word in zip(teams.tolist(), top.tolist(), known, strict=True):
-                yield Routed(self.teams[team], p, unsure=not (has_word and p >= unsure_below))
+                yield Routed(self.teams[team], p, not (has_word and p >= unsure_below))
 
     def arrays(self) -> dict[str, Floats]:
         return {name: w.contiguous().numpy() for name, w in self.network.weights().items()}

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, islice
+from itertools import count
 
 import numpy as np
 
-from ticketlab.core.counts import Counts, Indices, gather, offsets_of
+from ticketlab.core.batching import in_batches
+from ticketlab.core.counts import Counts, Indices, gather, offsets_of, runs
 from ticketlab.core.tokens import is_word, pieces, tokens_of
 
 UNKNOWN = 1  # column 0 is unused, as in the lesson
@@ -21,8 +22,8 @@ class Tokenized:
 
     def __init__(self, texts: Iterable[str]) -> None:
         numbers = _numbering()
-        remaining, parts, lengths = iter(texts), [np.zeros(0, np.intc)], [np.zeros(0, np.int64)]
-        while batch := list(islice(remaining, _TEXTS_AT_ONCE)):
+        parts, lengths = [np.zeros(0, np.intc)], [np.zeros(0, np.int64)]
+        for batch in in_batches(texts, len):
             # Most pieces come many times, so the slow pattern sees only the different ones.
             seen = _numbering()
             piece_starts, text_pieces = _numbered(map(pieces, batch), seen)
@@ -50,7 +51,7 @@ def _numbered(rows: Iterable[list[str]], numbers: dict[str, int]) -> tuple[Indic
     for row in rows:
         flat += map(numbers.__getitem__, row)
         offsets.append(len(flat))
-    return np.array(offsets, dtype=np.int64), np.array(flat, dtype=np.int64)
+    return np.array(offsets, dtype=np.int64), np.fromiter(flat, np.int64, len(flat))
 
 
 @dataclass(frozen=True)
@@ -98,12 +99,16 @@ class Vocabulary:
         return np.array([0] * FIRST_TOKEN + [is_word(token) for token in self.tokens], np.int64)
 
     def _tally(self, offsets: Indices, columns: Indices) -> Counts:
-        texts = len(offsets) - 1
-        rows = np.repeat(np.arange(texts), np.diff(offsets))
-        cells = rows * len(self) + columns
-        if self.token_limit is not None:
-            cells = cells[np.arange(len(cells)) - offsets[rows] < self.token_limit]
-        cells, times = np.unique(cells, return_counts=True)
-        rows, columns = np.divmod(cells, len(self))
-        lengths = np.bincount(rows, minlength=texts)
-        return Counts(offsets_of(lengths), columns, np.log1p(times).astype(np.float32))
+        """Number each (text, column) cell, so that one sort both orders and counts them."""
+        lengths, width = np.diff(offsets), len(self)
+        if self.token_limit is not None and lengths.max(initial=0) > self.token_limit:
+            lengths = lengths.clip(max=self.token_limit)
+            columns = columns[runs(offsets[:-1], lengths)]
+        first_cells = np.arange(len(offsets)) * width
+        cells = first_cells[:-1].repeat(lengths) + columns
+        narrow = np.min_scalar_type(first_cells[-1] + width)  # 32 bits sort twice as fast as 64
+        cells, times = np.unique(cells.astype(narrow), return_counts=True)
+        logs = np.log1p(np.arange(times.max(initial=0) + 1)).astype(np.float32)
+        return Counts(
+            cells.searchsorted(first_cells), (cells % width).astype(np.int64), logs[times]
+        )

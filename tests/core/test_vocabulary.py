@@ -2,12 +2,14 @@ import math
 import re
 import unicodedata
 from collections import Counter
+from itertools import repeat
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ticketlab.core.batching import in_batches
 from ticketlab.core.tokens import tokenize
 from ticketlab.core.vocabulary import Tokenized, Vocabulary
 
@@ -54,6 +56,7 @@ def test_a_capped_vocabulary_keeps_the_most_frequent_and_counts_the_rest():
 @given(st.lists(st.text("ab1 .é", max_size=20), max_size=9), st.none() | st.integers(1, 5))
 def test_the_input_is_log_of_one_plus_each_count(monkeypatch, texts, limit):
     monkeypatch.setattr("ticketlab.core.vocabulary._TEXTS_AT_ONCE", 4)
+    monkeypatch.setattr("ticketlab.core.batching._CHARACTERS_AT_ONCE", 320)
     vocabulary = Vocabulary.learn(Tokenized(texts), 100, limit)
     counts = vocabulary.count(texts)
     assert len(counts) == len(texts)
@@ -69,3 +72,23 @@ def test_digits_and_punctuation_are_not_known_words():
     vocabulary = Vocabulary(("12", "?", "parcel"))
     counts = vocabulary.count(["parcel", "12 ?", "", "zzz"])
     assert vocabulary.knows_a_word(counts) == [True, False, False, False]
+
+
+@given(st.lists(st.integers(0, 5_000_000)))
+def test_batches_keep_every_text_in_order_and_long_texts_come_in_fewer(lengths):
+    batches = list(in_batches(lengths, int))
+    assert [length for batch in batches for length in batch] == lengths
+    assert all(batch and sum(batch[:-1]) < 2**22 for batch in batches)
+
+
+def test_endless_empty_texts_still_make_batches():
+    assert 1000 < len(next(in_batches(repeat(""), len))) < 100_000
+
+
+@pytest.mark.parametrize("width", [3, 255, 256, 257, 65_536, 1_100_000])
+def test_counts_are_right_at_any_number_of_texts_times_columns(width):
+    vocabulary = Vocabulary(tuple(map(str, range(2, width))))
+    for texts in 0, 1, 256, 4096:
+        counts = vocabulary.count([f"{width - 1} x x"] * texts)
+        assert counts.columns.tolist() == [1, width - 1] * texts
+        assert counts.lengths.tolist() == [2] * texts

@@ -1,15 +1,18 @@
 import csv
 import json
+import math
 import os
 import shlex
 import subprocess
 from pathlib import Path
 
 import pytest
+from safetensors.numpy import save_file
 
 from support.runs import QUICK, QUICK_FLAGS, finish, json_lines, ticketlab
 from support.samples import small_rows, write_rows
 from support.terminal import TICKETLAB
+from ticketlab.core.reading.load import load_dataset
 from ticketlab.core.run import Run
 
 
@@ -107,6 +110,16 @@ def test_route_takes_texts_stdin_lines_or_a_table(saved, tmp_path):
     assert json_lines(*route, input="\r\n".join(texts)) == routed
     assert json_lines(*route, "--file", "a.txt") == json_lines(*route, "--file", table) == routed
     assert "--file" in ticketlab(*route, input=table.read_text(), status=2).stderr
+
+
+def test_route_gives_json_whatever_the_teams_are_called_and_the_weights_hold(tmp_path, store):
+    rows = [(text, f'null "{team}" {{é}}\\') for text, team in small_rows()]
+    kept = finish(load_dataset(write_rows(tmp_path / "a.csv", rows)), store=store).kept
+    assert json_lines("route", "last", "late") == [vars(kept.route("late")[0])]
+    [file] = store.find().folder.glob("*.safetensors")
+    save_file({name: array * math.inf for name, array in kept.arrays().items()}, file)
+    [answer] = json_lines("route", "last", "late")
+    assert (answer["probability"], answer["unsure"]) == (None, True)
 
 
 def test_route_answers_a_pipe_line_by_line(saved):

@@ -1,5 +1,6 @@
 """The `ticketlab` command, and the one place where errors become messages."""
 
+import atexit
 import codecs
 import gc
 import io
@@ -27,6 +28,7 @@ def main() -> None:
         sys.exit("ticketlab needs its stdin and stdout open. Redirect them to /dev/null instead.")
     _never_fail_on_a_glyph()
     gc.set_threshold(50_000, 20, 100)  # with torch loaded, a full collection takes four frames
+    atexit.register(gc.freeze)  # and the collections at exit take a third of a second
     try:
         sys.exit(lab.main(prog_name="ticketlab", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

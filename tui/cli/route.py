@@ -2,15 +2,18 @@
 
 import io
 import json
+import math
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import asdict
-from itertools import chain, islice
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from ticketlab.core.batching import in_batches
 from ticketlab.core.errors import LabError
 from ticketlab.core.machine import load_torch
 from ticketlab.core.tickets import Source
@@ -78,10 +81,22 @@ def route(
     width = min(30, max(len(plain(team)) for team in router.teams))
     for batch in answered:
         printed = (
-            json.dumps(vars(answer)) if as_json else _line(entry.text, answer, width)
+            _json_line(answer) if as_json else _line(entry.text, answer, width)
             for entry, answer in batch
         )
         print("".join(f"{line}\n" for line in printed), end="", flush=True)
+
+
+def _json_line(answer: "Routed") -> str:
+    before, after = _json_around_probability(answer.team, answer.unsure)
+    return f"{before}{answer.probability if math.isfinite(answer.probability) else 'null'}{after}"
+
+
+@cache  # encoding every line afresh is a tenth of the time of a large file
+def _json_around_probability(team: str, unsure: bool) -> tuple[str, str]:
+    line = json.dumps({"team": team, "probability": None, "unsure": unsure})
+    before, _, after = line.rpartition("null")
+    return before, after
 
 
 def _line(text: str, answer: "Routed", team_width: int) -> str:
@@ -103,8 +118,8 @@ def _batches(
     if file and Path(file).is_fifo():
         return arriving_lines(Path(file).open("rb"))
     if file and file != "-":
-        entries: Iterator[Entry] = read_unlabelled(Path(file), text_columns, trained_on)
-        return iter(lambda: list(islice(entries, 4096)), [])
+        entries = read_unlabelled(Path(file), text_columns, trained_on)
+        return in_batches(entries, lambda entry: len(entry.text))
     if sys.stdin.isatty():
         say("Type one ticket a line. Ctrl+D ends.")
     assert isinstance(sys.stdin.buffer, io.BufferedIOBase)
