@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from statistics import median_low
 
 import torch
 
@@ -29,7 +30,8 @@ class SpareCores:
 
     def __init__(self, threads: int) -> None:
         self._threads = threads
-        self._alone = float("inf")  # the fastest step on one thread
+        self._resting: list[float] = []  # this rest's steps
+        self._alone = 0.0  # the usual step of the last rest: a shared machine's speed drifts
         self._saved = 0.0
         self._rest = self._next_rest = _SHORTEST_REST
 
@@ -38,7 +40,10 @@ class SpareCores:
 
     def took(self, seconds: float) -> None:
         if self._rest:
-            self._alone, self._rest = min(self._alone, seconds), self._rest - 1
+            self._resting.append(seconds)
+            self._rest -= 1
+            if not self._rest:
+                self._alone, self._resting = median_low(self._resting), []
             return
         self._saved += self._alone - seconds
         if self._saved >= _CREDIT * self._alone:

@@ -1,4 +1,4 @@
-"""AdamW in one pass over the weights."""
+"""One step for all of the router's weights."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -6,9 +6,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from ticketlab.core.sparse import SparseGradient
-
-_NUMBERS_AT_ONCE = 2**19  # a gradient of this size is still in the cache when it is used
+from ticketlab.core.adamw import AdamW
+from ticketlab.core.counts import Indices
+from ticketlab.core.rare import RareRows
+from ticketlab.core.sparse import SparseGradient, rows_at_once
 
 
 class _Block(NamedTuple):
@@ -21,43 +22,41 @@ class _Block(NamedTuple):
     squares: Tensor
 
 
-class AdamW:
-    """The kernel of `torch.optim.AdamW(fused=True)`, without its imports and its bookkeeping.
+class Optimizer:
+    """It goes block by block, so the whole first-layer gradient never exists."""
 
-    Rows that a batch leaves out still move by their momentum and decay, so no step can skip
-    them. But the step goes block by block, and the whole first-layer gradient never exists.
-    """
-
-    def __init__(self, parameters: Iterable[Tensor], lr: float, weight_decay: float) -> None:
-        self._lr, self._weight_decay = lr, weight_decay
-        self._steps = torch.zeros(())
+    def __init__(self, parameters: Iterable[Tensor], adamw: AdamW, rare: int) -> None:
+        """The first parameter is the sparse layer's weight, and its last `rare` rows are rare."""
+        self._adamw = adamw
+        sparse, *others = parameters
+        common = len(sparse) - rare
+        self._rare = RareRows(sparse, common, adamw) if rare else None
         self._groups: list[list[_Block]] = [[]]
-        for number, parameter in enumerate(parameters):
-            height = max(1, _NUMBERS_AT_ONCE // parameter[0].numel())
+        for number, parameter in enumerate([sparse[:common], *others]):
+            height = rows_at_once(parameter)
             for start in range(0, len(parameter), height):
                 if start:
                     self._groups.append([])
-                rows = slice(start, start + height)
-                weights = parameter.detach()[rows]
+                rows = slice(start, min(start + height, len(parameter)))
+                weights = parameter[rows]
                 memory = torch.zeros_like(weights), torch.zeros_like(weights)
                 self._groups[-1].append(_Block(number, rows, weights, *memory))
 
+    def plan(self, batches: Iterable[Indices]) -> None:
+        """Before each epoch, with the sparse layer's rows that each of its batches reads."""
+        if self._rare:
+            self._rare.plan(batches)
+
     def step(self, gradients: Sequence[Tensor | SparseGradient]) -> None:
-        self._steps += 1
+        self._adamw.next_step()
+        if self._rare:
+            assert isinstance(gradients[0], SparseGradient)
+            self._rare.step(gradients[0])
         self._groups.reverse()  # begin with the blocks that are still in the cache
         for blocks in self._groups:
-            torch._fused_adamw_(
+            self._adamw.update(
                 [block.weights for block in blocks],
                 [gradients[block.parameter][block.rows] for block in blocks],
                 [block.means for block in blocks],
                 [block.squares for block in blocks],
-                [],
-                [self._steps] * len(blocks),
-                lr=self._lr,
-                weight_decay=self._weight_decay,
-                beta1=0.9,
-                beta2=0.999,
-                eps=1e-8,
-                amsgrad=False,
-                maximize=False,
             )

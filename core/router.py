@@ -78,7 +78,7 @@ class Router(nn.Module):
     def weights(self) -> dict[str, Tensor]:
         """As the course's network has them: `nn.Linear`'s shapes, in a `Sequential` of four."""
         return {
-            "layers.0.weight": self.words.weight.detach().T,  # (hidden, vocabulary)
+            "layers.0.weight": self.words.in_column_order().T,  # (hidden, vocabulary)
             "layers.0.bias": self.words.bias.detach(),
             "layers.3.weight": self.teams.weight.detach(),  # (teams, hidden)
             "layers.3.bias": self.teams.bias.detach(),

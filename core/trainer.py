@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import torch
 
+from ticketlab.core.adamw import AdamW
 from ticketlab.core.cores import SpareCores, torch_threads
 from ticketlab.core.corpus import Corpus
 from ticketlab.core.history import Record
 from ticketlab.core.machine import DEFAULT_THREADS, check_memory
 from ticketlab.core.measuring import Answers, measure
-from ticketlab.core.optimizer import AdamW
+from ticketlab.core.optimizer import Optimizer
+from ticketlab.core.rare import rare_columns
 from ticketlab.core.router import Router, first_weights
 from ticketlab.core.settings import Settings
 from ticketlab.core.stopping import EarlyStopping
@@ -20,13 +23,14 @@ class Trainer:
     def __init__(self, corpus: Corpus, settings: Settings, threads: int = DEFAULT_THREADS) -> None:
         check_memory(corpus, settings)
         self.corpus, self.settings = corpus, settings
-        weights = first_weights(
-            len(corpus.vocabulary), settings.hidden, len(corpus.teams), settings.seed
-        )
+        shape = len(corpus.vocabulary), settings.hidden, len(corpus.teams)
         # The run's own stream orders the tickets and draws the masks, and nothing else uses it.
         self._stream = torch.Generator().manual_seed(settings.seed)
-        self.router = Router(weights, settings.dropout, self._stream)
-        self._optimizer = AdamW(self.router.parameters(), settings.lr, settings.weight_decay)
+        self.router = Router(first_weights(*shape, settings.seed), settings.dropout, self._stream)
+        rare = rare_columns(corpus, settings)
+        self.router.words.move_to_the_end(rare)
+        adamw = AdamW(settings.lr, settings.weight_decay)
+        self._optimizer = Optimizer(self.router.parameters(), adamw, rare=int(rare.sum()))
         self._stopping = EarlyStopping(settings.patience)
         self._steps = math.ceil(len(corpus.train) / settings.batch_size)
         self._cores = SpareCores(threads)
@@ -43,8 +47,9 @@ class Trainer:
     def _train(self, after_batch: Callable[[float], None] | None) -> None:
         self.router.train()
         order = torch.randperm(len(self.corpus.train), generator=self._stream).numpy()
-        batches = self.corpus.train.batches(order, self.settings.batch_size)
-        for number, batch in enumerate(batches, 1):
+        batches = partial(self.corpus.train.batches, order, self.settings.batch_size)
+        self._optimizer.plan(self.router.words.by_row(batch.counts).columns for batch in batches())
+        for number, batch in enumerate(batches(), 1):
             # Only the first layer and the step are shared out. Threads take whole rows, and no
             # sum's order changes, so their number never changes a run.
             self.router.words.threads = self._cores.threads()
@@ -77,6 +82,6 @@ class Trainer:
         return record, valid
 
     def _weight_size(self) -> float:
-        weights = [parameter.detach() for parameter in self.router.parameters()]
+        weights = list(self.router.parameters())
         length = math.hypot(*(float(weight.norm()) for weight in weights))
         return length / math.sqrt(sum(weight.numel() for weight in weights))

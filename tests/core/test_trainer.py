@@ -9,15 +9,24 @@ from hypothesis import strategies as st
 from support.dense import RecipeDropout, dense_epochs, dense_inputs
 from support.runs import QUICK, finish
 from support.samples import large_rows, small_rows, write_rows
+from ticketlab.core.adamw import EARLY_STOPS, AdamW
 from ticketlab.core.cores import SpareCores
 from ticketlab.core.corpus import prepare
 from ticketlab.core.errors import LabError
 from ticketlab.core.history import Ending
+from ticketlab.core.measuring import measure
 from ticketlab.core.passes import Questioner
+from ticketlab.core.rare import rare_columns
 from ticketlab.core.reading.load import load_dataset
+from ticketlab.core.routing import load_router
 from ticketlab.core.run import Run
 from ticketlab.core.settings import Settings
 from ticketlab.core.trainer import Trainer
+
+
+def count_as_rare(monkeypatch, below):
+    monkeypatch.setattr("ticketlab.core.rare._WORTH_IT_FROM", 0)
+    monkeypatch.setattr("ticketlab.core.rare._RARE_BELOW", below)
 
 
 def assert_equals_dense(dataset, chosen):
@@ -33,9 +42,10 @@ def assert_equals_dense(dataset, chosen):
         )
 
 
-@settings(max_examples=20)
+@settings(max_examples=60)
 @given(
     seed=st.integers(0, 1000),
+    rare_below=st.sampled_from([0, 0.25, 3, math.inf]),
     chosen=st.fixed_dictionaries(
         {
             "hidden": st.integers(1, 40),
@@ -45,15 +55,71 @@ def assert_equals_dense(dataset, chosen):
         }
     ),
 )
-def test_the_fast_path_equals_plain_dense_pytorch(tmp_path, seed, chosen):
+def test_the_fast_path_equals_plain_dense_pytorch(tmp_path, monkeypatch, seed, rare_below, chosen):
+    count_as_rare(monkeypatch, rare_below)
     dataset = load_dataset(write_rows(tmp_path / "t.csv", small_rows(90, seed)))
     assert_equals_dense(dataset, Settings(epochs=3, seed=seed, **chosen))
 
 
-def test_a_first_layer_of_several_blocks_equals_dense_too(tmp_path, monkeypatch):
-    monkeypatch.setattr("ticketlab.core.optimizer._NUMBERS_AT_ONCE", 50)
-    dataset = load_dataset(write_rows(tmp_path / "t.csv", small_rows()))
-    assert_equals_dense(dataset, Settings(hidden=21, weight_decay=0.5, epochs=3))
+@pytest.mark.parametrize(
+    ("rare_below", "weight_decay"), [(0, 0.5), (0.25, 0), (0.25, 40), (9, 900)]
+)
+def test_a_first_layer_of_several_blocks_equals_dense_too(
+    tmp_path, monkeypatch, rare_below, weight_decay
+):
+    monkeypatch.setattr("ticketlab.core.sparse._NUMBERS_AT_ONCE", 500)
+    count_as_rare(monkeypatch, rare_below)
+    dataset = load_dataset(write_rows(tmp_path / "t.csv", large_rows(300, columns=600, words=9)))
+    assert_equals_dense(
+        dataset, Settings(hidden=21, weight_decay=weight_decay, batch_size=4, epochs=3)
+    )
+
+
+@given(
+    earlier=st.sampled_from([0, 1, 4, 13, 27, 86, 135, 264, 3000]),
+    idle=st.sampled_from([0, 1, 2, 9, 60, 700]),
+    weight_decay=st.sampled_from([0, 0.05, 5, 50]),
+)
+def test_idle_steps_in_one_go_equal_torchs_one_by_one(earlier, idle, weight_decay):
+    idle = min([idle, *(stop - earlier - 2 for stop in EARLY_STOPS if stop > earlier + 1)])
+    gradient = torch.logspace(-12, 0, 49)  # from where eps is everything to where it is nothing
+    theirs = torch.zeros(49, dtype=torch.float64)
+    as_in_float32 = (1 - float(np.float32(1 - 0.001 * weight_decay))) / 0.001
+    one_by_one = torch.optim.AdamW([theirs], 0.001, weight_decay=as_in_float32)
+    one_by_one.state[theirs] = {
+        "step": torch.tensor(float(earlier)),
+        "exp_avg": gradient.double() / 5,
+        "exp_avg_sq": gradient.double() ** 2 * (1 - 0.999**earlier),
+    }
+    memory = [one_by_one.state[theirs][name] for name in ("exp_avg", "exp_avg_sq")]
+    ours = torch.stack([theirs, *memory]).float()
+    for step in range(idle + 1):
+        theirs.grad = gradient.double() * (step == 0)
+        one_by_one.step()
+
+    adamw = AdamW(0.001, weight_decay)
+    for _ in range(earlier + 1):
+        adamw.next_step()
+    before, after = map(torch.from_numpy, adamw.with_idle_steps(np.array([idle])))
+    weights, means, squares = ours.mul_(before)
+    adamw.update([weights], [gradient * before[1]], [means], [squares])
+    weights, *our_memory = ours.mul_(after).double()
+    torch.testing.assert_close(our_memory, memory, rtol=1e-4, atol=1e-37)
+    torch.testing.assert_close(weights, theirs, rtol=1 / 2000, atol=0)
+    torch.testing.assert_close(weights[[0, -1]], theirs[[0, -1]], rtol=1e-6, atol=0)
+
+
+def test_only_a_router_larger_than_the_lessons_has_rare_columns():
+    corpus = prepare(load_dataset(), Settings())
+    assert not rare_columns(corpus, Settings()).any()
+    assert 0.5 < rare_columns(corpus, Settings(hidden=2048)).mean() < 1
+
+
+def test_a_router_with_rare_columns_is_stored_in_column_order(dataset, store, monkeypatch):
+    count_as_rare(monkeypatch, 3)
+    best = finish(dataset, store=store).history.best
+    valid = prepare(dataset, QUICK).valid
+    assert measure(load_router(saved=store.root).network, valid).mean_loss == best.valid_loss
 
 
 def test_the_written_out_gradients_are_autograds(dataset):
@@ -70,8 +136,10 @@ def test_the_written_out_gradients_are_autograds(dataset):
         torch.testing.assert_close(ours[0 : len(parameter)], parameter.grad)
 
 
+@pytest.mark.parametrize("rare_below", [0, 0.25])
 @pytest.mark.parametrize("hidden", [512, 333])
-def test_the_number_of_threads_changes_no_figure(tmp_path, monkeypatch, hidden):
+def test_the_number_of_threads_changes_no_figure(tmp_path, monkeypatch, hidden, rare_below):
+    count_as_rare(monkeypatch, rare_below)
     monkeypatch.setattr(SpareCores, "threads", lambda cores: cores._threads)
     dataset = load_dataset(write_rows(tmp_path / "t.csv", large_rows(900, columns=4000)))
     one, three = (finish(dataset, Settings(hidden=hidden, epochs=2), threads=n) for n in (1, 3))
@@ -86,6 +154,14 @@ def test_a_second_thread_is_used_only_while_it_pays(shared, least, most):
         used.append(cores.threads() > 1)
         cores.took(shared if used[-1] else 1)
     assert least <= np.mean(used) <= most
+
+
+def test_a_second_thread_is_kept_when_the_whole_machine_slows_down():
+    cores, used = SpareCores(2), []
+    for step in range(3000):
+        used.append(cores.threads() > 1)
+        cores.took((0.8 if used[-1] else 1) * (1 if step < 100 else 2))
+    assert np.mean(used) > 0.98
 
 
 def test_train_and_eval_switch_the_dropout(dataset):
@@ -130,7 +206,9 @@ def test_the_test_set_has_no_part_in_training(folder, dataset):
     assert finish(load_dataset(folder)).history == finish(dataset).history
 
 
-def test_a_diverged_run_ends_and_says_so(dataset):
+@pytest.mark.parametrize("rare_below", [0, 3])
+def test_a_diverged_run_ends_and_says_so(dataset, monkeypatch, rare_below):
+    count_as_rare(monkeypatch, rare_below)
     state = finish(dataset, QUICK.changed({"lr": 1e30}))
     assert (state.history.ending, state.kept) == (Ending.DIVERGED, None)
     assert math.isnan(state.history.last.valid_loss)

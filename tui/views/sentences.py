@@ -17,8 +17,8 @@ ENDING_WORDS: dict[Ending | None, str] = {
     Ending.DIVERGED: "diverged",
 }
 REPLAY_DIFFERS = (
-    "This machine gives slightly other losses than the one that made the run, so it goes on as "
-    "a new run. The stored one is untouched."
+    "This machine or version gives slightly other losses than the stored run's, so it goes on "
+    "as a new run. The stored one is untouched."
 )
 
 
