@@ -15,7 +15,7 @@ from ticketlab.core.adamw import EARLY_STOPS, MOST_DECAY_TO_SUM, AdamW
 from ticketlab.core.corpus import Corpus
 from ticketlab.core.counts import Indices
 from ticketlab.core.settings import Settings
-from ticketlab.core.sparse import SparseGradient, rows_at_once, scaled_rows
+from ticketlab.core.sparse import SparseGradient, put_rows, rows_at_once, scaled_rows
 
 _RARE_BELOW = 0.25  # uses in a batch. Picking a row out costs several steps in place.
 _WORTH_IT_FROM = 2**21  # weights. Fewer stay in the processor's cache, where steps are cheap.
@@ -64,5 +64,4 @@ class RareRows:
         scaled = gradient[self._first + rows].mul_(torch.from_numpy(before[1])[:, None])
         self._adamw.update([weights], [scaled], [means], [squares])
         for table, values, factors in zip(self._tables, taken, after, strict=True):
-            values *= torch.from_numpy(factors)[:, None]
-            table.numpy()[rows] = values.numpy()  # three times faster than torch's own
+            put_rows(table, rows, values.mul_(torch.from_numpy(factors)[:, None]))

@@ -69,6 +69,12 @@ def scaled_rows(matrix: Tensor, rows: Indices, factors: Floats) -> Tensor:
     return _times(Counts(np.arange(len(rows) + 1), rows, factors), matrix)
 
 
+def put_rows(matrix: Tensor, rows: Indices, values: Tensor) -> None:
+    # torch copies one element at a time, so let each be four numbers wide where that fits.
+    element = matrix.dtype if matrix.shape[1] % 4 else torch.complex128
+    matrix.view(element).index_copy_(0, torch.from_numpy(rows), values.view(element))
+
+
 def _times(counts: Counts, matrix: Tensor) -> Tensor:
     """counts @ matrix: for each row, a weighted sum of a few of the matrix's rows."""
     columns, offsets = torch.from_numpy(counts.columns), torch.from_numpy(counts.offsets)
