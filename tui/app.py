@@ -5,18 +5,16 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from rich.segment import Segment
 from textual.app import App
 from textual.binding import Binding
-from textual.color import Color
 from textual.filter import LineFilter
 from textual.message import Message
 
 from ticketlab.core.errors import LabError
+from ticketlab.tui.filters import Ascii, DimGreys
 from ticketlab.tui.lab import Lab, Options, Request
 from ticketlab.tui.main_screen import MainScreen
 from ticketlab.tui.playback import PACES
-from ticketlab.tui.views.ascii import to_ascii
 
 _FRAME_SECONDS = 0.02
 
@@ -27,11 +25,6 @@ class Call(Message):
         self.callback = callback
 
 
-class _AsciiFilter(LineFilter):
-    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [Segment(to_ascii(segment.text), segment.style) for segment in segments]
-
-
 class LabApp(App[LabError]):
     """Its result is the error that kept it from starting, if there was one."""
 
@@ -40,8 +33,10 @@ class LabApp(App[LabError]):
     BINDINGS = [Binding("q", "quit"), Binding("ctrl+c", "quit", priority=True)]
 
     def __init__(self, request: Request, options: Options) -> None:
-        self._ascii = [_AsciiFilter()] if options.ascii else []
+        self._last_touches: list[LineFilter] = [Ascii()] if options.ascii else []
         super().__init__(ansi_color=True)
+        if self.console.color_system == "standard":
+            self._last_touches.append(DimGreys())
         self.theme = "ansi-dark"
         self.animation_level = "none"
         self.lab = Lab(self, request, options)
@@ -53,7 +48,7 @@ class LabApp(App[LabError]):
         return self._main
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._ascii]
+        return [*super().get_line_filters(), *self._last_touches]
 
     def on_ready(self) -> None:
         self.lab.start()  # only now: loading torch would hold up the first frame

@@ -2,6 +2,7 @@ import re
 
 from support.pilot import open_lab
 from support.runs import QUICK, finish
+from support.samples import small_rows, write_rows
 from ticketlab.tui.lab import Request
 
 
@@ -89,6 +90,24 @@ async def test_the_tickets_follow_the_epoch_under_review_and_the_filters(folder,
         await student.press("V", "V", "enter")
         await student.see("Hidden layer")
         assert student.lab.probe.chosen in [ticket.text for ticket in matching]
+
+
+async def test_a_long_ticket_can_be_read_to_its_end(tmp_path):
+    rows = [
+        (f"{text}\n[/b]{' and more' * 300} the end of {number}", team)
+        for number, (text, team) in enumerate(small_rows())
+    ]
+    async with open_lab(write_rows(tmp_path / "long.csv", rows)) as student:
+        await student.press("space", "4")
+        await student.see("Epoch 1/")
+        for view in "By loss", "Suspects":
+            chosen = await student.see(r"Ticket \d+ ─+╮ “(.*? (\d{5}))\. ")
+            assert "the end of" not in student.prose, view
+            await student.press("i")
+            await student.see(rf"The whole ticket .*{chosen[1]}\. \[/b\] and more")
+            await student.press("pagedown")
+            await student.see(f"the end of {int(chosen[2]) - 10000} ")
+            await student.press("escape", "V")
 
 
 async def test_one_key_trains_without_the_suspects_and_the_file_is_untouched(folder, store):

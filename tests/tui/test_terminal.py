@@ -104,6 +104,18 @@ def test_no_color_sends_no_colour(folder):
         assert not re.search(rb"[\[;][34]8;[25];", lab.output)
 
 
+def test_sixteen_colours_dim_the_terminals_own_colour_in_place_of_its_greys(folder):
+    with lab_on(folder, env={"TERM": "xterm", "COLORTERM": ""}) as lab:
+        lab.type(" " * 20)
+        lab.expect("Stopped at")
+        lab.type("?")
+        lab.expect("Help")
+        styles = re.findall(rb"\x1b\[([\d;]+)m", lab.output)
+        codes = {int(code) for style in styles for code in style.split(b";")}
+        assert {2, 32} <= codes  # dim, and green
+        assert not codes & {37, 38, 90}  # light grey, one of 256, dark grey
+
+
 def test_train_shows_a_progress_bar_and_ctrl_c_says_how_to_go_on(folder, store):
     flags = "--epochs", 9000, "--patience", 0, "--batch-size", 1
     with Terminal(TICKETLAB, "train", "--data", folder, *flags) as terminal:

@@ -1,4 +1,4 @@
-"""The help, and what is in the tickets."""
+"""The help, what is in the tickets, and one ticket in full."""
 
 from typing import TYPE_CHECKING
 
@@ -6,12 +6,17 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.binding import Binding
 
+from ticketlab.core.tickets import Ticket
 from ticketlab.tui.dialogs.base import Page
+from ticketlab.tui.lab import Lab
 from ticketlab.tui.views.look import table
 from ticketlab.tui.views.survey import survey_view
+from ticketlab.tui.views.words import plain, plain_lines
 
 if TYPE_CHECKING:
     from ticketlab.core.survey import Survey
+
+_MOST_CHARACTERS = 20_000  # of a ticket: each scroll wraps them again
 
 KEYS = [
     ("space", "Train one more epoch"),
@@ -63,3 +68,17 @@ class DataPage(Page):
 
     def _surveyed(self, survey: "Survey") -> None:
         self._survey = survey
+
+
+class TicketPage(Page):
+    BINDINGS = [Binding("i", "close")]
+    heading = "The whole ticket"
+
+    def __init__(self, lab: Lab, ticket: Ticket) -> None:
+        super().__init__(lab)
+        self._about = Text(f"{plain(ticket.id)} · {plain(ticket.team)}", "muted")
+        cut = "…" * (len(ticket.text) > _MOST_CHARACTERS)
+        self._text = Text(plain_lines(ticket.text[:_MOST_CHARACTERS], _MOST_CHARACTERS) + cut)
+
+    def view(self) -> RenderableType:
+        return Group(self._about, "", self._text)

@@ -14,6 +14,7 @@ from ticketlab.core.tokens import gist
 from ticketlab.core.variants import Variant
 from ticketlab.tui.canvas import Canvas
 from ticketlab.tui.cursor import Cursor
+from ticketlab.tui.dialogs.pages import TicketPage
 from ticketlab.tui.dialogs.prompt import Prompt
 from ticketlab.tui.keys import cursor_keys
 from ticketlab.tui.lab import Lab
@@ -28,7 +29,7 @@ from ticketlab.tui.views.words import plain
 if TYPE_CHECKING:
     from ticketlab.core.measuring import Answers
     from ticketlab.core.suspects import Suspect
-    from ticketlab.core.tickets import Dataset
+    from ticketlab.core.tickets import Dataset, Ticket
     from ticketlab.tui.worker import Plan
 
 _REVIEW = ("←→", "epoch")
@@ -72,6 +73,7 @@ class TicketsTab(Tab):
         Binding("f", "filter_team"),
         Binding("slash", "filter_text"),
         Binding("enter", "probe"),
+        Binding("i", "in_full"),
         Binding("left_square_bracket", "adjust(-1)"),
         Binding("right_square_bracket", "adjust(1)"),
         Binding("x", "train_without"),
@@ -140,7 +142,7 @@ class TicketsTab(Tab):
 
     def _by_loss(self, inspector: Inspector, epochs: "tuple[Answers, ...]", height: int) -> Stacked:
         only, rows = self._filter, inspector.by_loss(epochs[-1], self._filter)
-        list_height = height - max(8, height // 4)
+        list_height = height - max(8, min(10, height // 2), height // 4)
         page, chosen = self._cursors["By loss"].page(len(rows), list_height - 3)
         on_page = rows[page.start : page.stop].tolist()
         filters = ["wrong only"] * only.wrong_only + [plain(only.team or "", 20)]
@@ -151,9 +153,7 @@ class TicketsTab(Tab):
         )
         detail = panel("Ticket", Text("No ticket passes the filters.", "muted"))
         if on_page:
-            detail = inspection.ticket_panel(
-                inspector, epochs, on_page[chosen], self.lab.state.kept
-            )
+            detail = inspection.loss_panel(inspector, epochs, on_page[chosen], self.lab.state.kept)
         return Stacked(panel(f"Validation tickets: {title}", listing), detail, list_height)
 
     def _suspects_view(self, dataset: "Dataset") -> RenderableType:
@@ -170,9 +170,8 @@ class TicketsTab(Tab):
             page, chosen = self._cursors["Suspects"].page(self._leave_out or 1, height - 10)
             on_page = suspects[page.start : page.stop]
             listing = suspects_table(on_page, width - 4, page.start, chosen)
-            text = Text(quoted(on_page[chosen].ticket.text), "italic")
             title = f"The {self._leave_out:,} likeliest wrong labels of {len(dataset.train):,}"
-            detail = panel(f"Ticket {plain(on_page[chosen].ticket.id, 30)}", text)
+            detail = inspection.ticket_panel(on_page[chosen].ticket, lambda _width: [])
             return Stacked(panel(title, listing), detail, height - 7)
 
         return Fitted(draw)
@@ -224,13 +223,24 @@ class TicketsTab(Tab):
         self._filter = only
         self._cursors["By loss"].to(0)
 
-    def action_probe(self) -> None:
-        if self.lab.plan and (epochs := self._epochs()):
-            inspector = self._inspector(self.lab.plan)
+    def _chosen(self) -> "Ticket | None":
+        cursor, plan, epochs = self._cursors[self._view], self.lab.plan, self._epochs()
+        if self._view == "Suspects" and isinstance(self._suspects, list):
+            return self._suspects[cursor.within(self._leave_out)].ticket
+        if self._view == "By loss" and plan and epochs:
+            inspector = self._inspector(plan)
             if len(rows := inspector.by_loss(epochs[-1], self._filter)):
-                row = rows[self._cursors["By loss"].within(len(rows))]
-                self.lab.probe.choose(inspector.tickets[row].text)
-                self.lab.host.go_to_tab("Dropout")
+                return inspector.tickets[int(rows[cursor.within(len(rows))])]
+        return None
+
+    def action_probe(self) -> None:
+        if ticket := self._chosen():
+            self.lab.probe.choose(ticket.text)
+            self.lab.host.go_to_tab("Dropout")
+
+    def action_in_full(self) -> None:
+        if ticket := self._chosen():
+            self.app.push_screen(TicketPage(self.lab, ticket))
 
     def action_adjust(self, by: int) -> None:
         if self._view == "Unsure":

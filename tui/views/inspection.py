@@ -1,6 +1,6 @@
 """The validation tickets behind an epoch's loss."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
@@ -8,10 +8,11 @@ from rich.panel import Panel
 from rich.text import Text
 
 from ticketlab.core.history import History, Record
+from ticketlab.core.tickets import Ticket
 from ticketlab.tui.views.answers import quoted
 from ticketlab.tui.views.chart import Chart, Curve, Mark
 from ticketlab.tui.views.curves import legend
-from ticketlab.tui.views.look import Fitted, Stacked, bar, columns, lines, panel, table
+from ticketlab.tui.views.look import Fitted, Stacked, bar, columns, key_hints, lines, panel, table
 from ticketlab.tui.views.words import count, number, percent, plain
 
 if TYPE_CHECKING:
@@ -40,12 +41,24 @@ def tickets_table(
     return table(["loss", "right team", "answer", "sure", "text"], cells, "rllr*", width, chosen)
 
 
-def ticket_panel(
+def ticket_panel(ticket: Ticket, facts_for: Callable[[int], list[str | Text]]) -> Panel:
+    """As much of its text as fits above the facts, which are made for a width."""
+
+    def draw(width: int, height: int) -> RenderableType:
+        facts = facts_for(width)
+        room = max(1, height - len(facts))
+        text = Text(quoted(ticket.text, room * width - 8 * (room - 1) - 2), "italic")
+        return Stacked(text, lines(*facts), top_height=room)
+
+    return panel(f"Ticket {plain(ticket.id, 30)}", Fitted(draw), key_hints([("i", "in full")]))
+
+
+def loss_panel(
     inspector: "Inspector", epochs: Sequence["Answers"], row: int, kept: "TrainedRouter | None"
 ) -> Panel:
     ticket, cost = inspector.tickets[row], inspector.cost(epochs[-1], row)
 
-    def draw(width: int, height: int) -> RenderableType:
+    def facts_for(width: int) -> list[str | Text]:
         every = -(-len(epochs) // max(1, width - 36))
         losses = [float(answers.loss[row]) for answers in epochs[::-every][::-1]]
         [spark] = columns([loss / (max(losses) or 1) for loss in losses])
@@ -61,11 +74,9 @@ def ticket_panel(
             team, pushes = inspector.pushing_words(kept, row)
             words = (f"{plain(token, 20)} {push:+.2f}" for token, push in pushes[:8] if push > 0)
             facts.append(f"Epoch {kept.epoch} says {plain(team, 20)} for: {', '.join(words)}")
-        room = max(1, height - len(facts))
-        text = Text(quoted(ticket.text, room * width - 8 * (room - 1) - 2), "italic")
-        return Stacked(text, lines(*facts), top_height=room)
+        return facts
 
-    return panel(f"Ticket {plain(ticket.id, 30)}", Fitted(draw))
+    return ticket_panel(ticket, facts_for)
 
 
 def best_and_now(best: Record, now: Record) -> Text:

@@ -17,8 +17,8 @@ def plain(text: str, most: int = 2000) -> str:
     return shown if len(shown) <= most and len(text) <= 2 * most else shown[: most - 1] + "…"
 
 
-def plain_lines(message: object) -> str:
-    return "\n".join(map(plain, str(message).split("\n")))
+def plain_lines(message: object, most: int = 2000) -> str:
+    return "\n".join(plain(line, most) for line in str(message).split("\n"))
 
 
 def number(value: float, decimals: int = 4, sign: str = "") -> str:
