@@ -25,7 +25,7 @@ class Student:
     @property
     def prose(self):
         """The screen with its borders and line breaks taken out."""
-        return " ".join(self.screen.replace("│", " ").split())
+        return " ".join(re.sub("[│║]", " ", self.screen).split())
 
     async def press(self, *keys):
         await self.pilot.press(*keys)

@@ -16,7 +16,9 @@ from ticketlab.tui.cursor import Cursor
 from ticketlab.tui.keys import cursor_keys
 from ticketlab.tui.lab import Lab
 from ticketlab.tui.views.chrome import Hints, key_line
-from ticketlab.tui.views.look import Fitted
+from ticketlab.tui.views.look import Fitted, make_console
+
+_WIDEST = 100
 
 
 class Dialog(ModalScreen[None]):
@@ -48,6 +50,11 @@ class Dialog(ModalScreen[None]):
         for found in self.query(f"#{canvas}").results(Canvas):
             found.show(view)
 
+    def fit(self, rows: int) -> None:
+        """Make it wide, and as tall as so many rows need with a gap, the keys and the border."""
+        for box in self.query("#box"):
+            box.styles.width, box.styles.height = _WIDEST, rows + 4
+
     def action_close(self) -> None:
         if self.is_active:
             self.dismiss()
@@ -63,7 +70,12 @@ class Picker(Dialog):
         self.cursor = Cursor()
 
     def draw(self) -> None:
+        self.fit(self.rows())
         self.show("body", Fitted(self.view))
+
+    def rows(self) -> int:
+        """How many the whole view has."""
+        raise NotImplementedError
 
     def view(self, width: int, height: int) -> RenderableType:
         raise NotImplementedError
@@ -84,7 +96,12 @@ class Page(Dialog):
         raise NotImplementedError
 
     def draw(self) -> None:
+        width = min(_WIDEST, self.app.size.width) - 4
+        self.fit(len(make_console(width=width).render_lines(self.view())))
         self.show("body", self)
+
+    def on_resize(self) -> None:
+        self.draw()
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         rows = console.render_lines(self.view(), options.update(height=None), new_lines=True)

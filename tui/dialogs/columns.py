@@ -24,6 +24,9 @@ class ColumnPicker(Picker):
         self._text, self._label = list(unclear.text), unclear.label
         self._asking_text = not self._text
 
+    def rows(self) -> int:
+        return 3 + len(self._names)
+
     def view(self, width: int, height: int) -> RenderableType:
         question = "Which column holds the team that each ticket should go to?"
         if self._asking_text:

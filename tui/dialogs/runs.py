@@ -24,6 +24,9 @@ class RunPicker(Picker):
     def on_mount(self) -> None:
         self.lab.compute(lambda: list(self.lab.store.runs()), self._listed)
 
+    def rows(self) -> int:
+        return 1 + len(self._runs or ())
+
     def view(self, width: int, height: int) -> RenderableType:
         if not self._runs:
             waiting = self._runs is None
