@@ -1,5 +1,6 @@
 """Manners on a shared machine: few threads, and a limit on memory."""
 
+import ctypes
 import os
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,16 @@ if TYPE_CHECKING:
 MEMORY_VARIABLE = "TICKETLAB_MEMORY_GB"
 DEFAULT_MEMORY_GB = 2
 DEFAULT_THREADS = min(2, os.cpu_count() or 1)
+_M_ARENA_MAX = -8  # from glibc's malloc.h
+
+
+def share_one_heap() -> None:
+    """For a program that owns its process, before it starts threads.
+
+    glibc gives each thread a heap, whose freed memory no other can use: 50 MB in the lab.
+    """
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_ARENA_MAX, 1)
 
 
 def load_torch() -> None:

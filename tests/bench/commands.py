@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from statistics import median
 
 from bench.training import race
 from support.samples import large_rows, write_rows
@@ -47,13 +48,17 @@ def subcommands(name, place, scratch):
 def routing(place, scratch):
     timed(TICKETLAB, "train", "--data", place)
     tickets, run = load_dataset(place).train, Store.at().find().folder
+    file = scratch / "to-route.csv"
+    ours = TICKETLAB, "route", "last", "--file", file, "--json"
+    plain = sys.executable, "-m", "bench.contestant", "route", run, file
     for count in 400_000, 100_000:
-        rows = ([tickets[n % len(tickets)].text] for n in range(count))
-        file = write_rows(scratch / "to-route.csv", rows, header=["text"])
-        seconds, megabytes = timed(TICKETLAB, "route", "last", "--file", file, "--json")
-        print(f"route {count:,}: {seconds:.1f} s, {megabytes:.0f} MB")
-    plain, _ = timed(sys.executable, "-m", "bench.contestant", "route", run, file)
-    print(f"plain PyTorch on the 100,000: {plain:.1f} s, {plain / seconds:.1f}× as long")
+        write_rows(file, ([tickets[n % len(tickets)].text] for n in range(count)), header=["text"])
+        print(f"route {count:,}: {timed(*ours)[1]:.0f} MB")
+    races = [(timed(*ours)[0], timed(*plain)[0]) for _ in range(5)]
+    print(
+        f"100,000 in {median(a for a, _ in races):.1f} s; plain PyTorch "
+        f"{median(b for _, b in races):.1f} s, {median(b / a for a, b in races):.1f}× as long"
+    )
 
 
 def lesson(place):

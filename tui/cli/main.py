@@ -11,6 +11,7 @@ import sys
 import click
 
 from ticketlab.core.errors import LabError, as_lab_error
+from ticketlab.core.machine import share_one_heap
 from ticketlab.tui.cli import compare, data, improve, route, runs, train
 from ticketlab.tui.cli.lab import lab, resume
 from ticketlab.tui.cli.output import say
@@ -27,6 +28,7 @@ def main() -> None:
     if sys.stdin is None or sys.stdout is None:
         sys.exit("ticketlab needs its stdin and stdout open. Redirect them to /dev/null instead.")
     _never_fail_on_a_glyph()
+    share_one_heap()
     gc.set_threshold(50_000, 20, 100)  # with torch loaded, a full collection takes four frames
     atexit.register(gc.freeze)  # and the collections at exit take a third of a second
     try:
