@@ -8,8 +8,8 @@ from ticketlab.core.counts import Floats, Indices
 
 BETA1, BETA2, EPS = 0.9, 0.999, 1e-8
 MOST_DECAY_TO_SUM = 0.05  # in one step. From a tenth on, decay outruns the momentum's fading.
-# At first b changes fast, so no sum may run over one of these steps. Each is a quarter later.
-EARLY_STOPS = frozenset(round(1.25**n) for n in range(26))
+# The bias correction changes fast at first, so no row may idle through one of these steps.
+NEVER_IDLE = frozenset(round(1.25**n) for n in range(26))
 _MOMENTUM_LASTS = 400  # steps, until float32 no longer feels it
 
 
@@ -61,7 +61,7 @@ class AdamW:
         With the mean m and the square v that this step leaves, it and each idle step move a
         weight by lr * m * a / (sqrt(v) * b + eps), where a and b depend on the step alone. So
         their sum is one step that reaches further, with a slightly other eps: exactly where eps
-        is negligible or dominant, and between to 1 part in 2,000, if no `EARLY_STOPS` are idle.
+        is negligible or dominant, and between to 1 part in 2,000, given `NEVER_IDLE`.
         """
         shrink = float(np.float32(1 - self._lr * self._weight_decay))  # as the kernel rounds it
         later = np.arange(_MOMENTUM_LASTS)

@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ticketlab.core.adamw import EARLY_STOPS, MOST_DECAY_TO_SUM, AdamW
+from ticketlab.core.adamw import MOST_DECAY_TO_SUM, NEVER_IDLE, AdamW
 from ticketlab.core.corpus import Corpus
 from ticketlab.core.counts import Indices
 from ticketlab.core.settings import Settings
@@ -42,7 +42,7 @@ class RareRows:
         used = [np.unique(rows[rows >= self._first]) - self._first for rows in batches]
         every_row = np.arange(len(self._tables[0]))
         for step in range(len(used)):
-            if step == 0 or self._adamw.steps + 1 + step in EARLY_STOPS:
+            if step == 0 or self._adamw.steps + 1 + step in NEVER_IDLE:
                 used[step] = every_row  # step 0 brings each row as far as its first use
         next_use = np.full(len(every_row), len(used))
         for step, rows in reversed(list(enumerate(used))):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support.dense import RecipeDropout, dense_epochs, dense_inputs
 from support.runs import QUICK, finish
 from support.samples import large_rows, small_rows, write_rows
-from ticketlab.core.adamw import EARLY_STOPS, AdamW
+from ticketlab.core.adamw import NEVER_IDLE, AdamW
 from ticketlab.core.cores import SpareCores
 from ticketlab.core.corpus import prepare
 from ticketlab.core.errors import LabError
@@ -81,7 +81,7 @@ def test_a_first_layer_of_several_blocks_equals_dense_too(
     weight_decay=st.sampled_from([0, 0.05, 5, 50]),
 )
 def test_idle_steps_in_one_go_equal_torchs_one_by_one(earlier, idle, weight_decay):
-    idle = min([idle, *(stop - earlier - 2 for stop in EARLY_STOPS if stop > earlier + 1)])
+    idle = min([idle, *(stop - earlier - 2 for stop in NEVER_IDLE if stop > earlier + 1)])
     gradient = torch.logspace(-12, 0, 49)  # from where eps is everything to where it is nothing
     theirs = torch.zeros(49, dtype=torch.float64)
     as_in_float32 = (1 - float(np.float32(1 - 0.001 * weight_decay))) / 0.001

@@ -30,9 +30,14 @@ def main() -> None:
     _never_fail_on_a_glyph()
     share_one_heap()
     gc.set_threshold(50_000, 20, 100)  # with torch loaded, a full collection takes four frames
-    atexit.register(gc.freeze)  # and the collections at exit take a third of a second
+    status = None
+    # Taking torch apart at exit costs half a second. This runs after every other exit handler.
+    atexit.register(lambda: status == 0 and os._exit(0))
     try:
-        sys.exit(lab.main(prog_name="ticketlab", standalone_mode=False))
+        returned = lab.main(prog_name="ticketlab", standalone_mode=False)
+        sys.stdout.flush()
+        status = returned or 0
+        sys.exit(status)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.UsageError as error:
