@@ -31,7 +31,7 @@ def main() -> None:
     share_one_heap()
     gc.set_threshold(50_000, 20, 100)  # with torch loaded, a full collection takes four frames
     status = None
-    # Taking torch apart at exit costs half a second. This runs after every other exit handler.
+    # Taking torch apart at exit costs half a second. Exit handlers added later run before this.
     atexit.register(lambda: status == 0 and os._exit(0))
     try:
         returned = lab.main(prog_name="ticketlab", standalone_mode=False)
