@@ -6,14 +6,15 @@ from concurrent.futures import CancelledError, as_completed
 from dataclasses import replace
 from functools import cached_property
 
+from ticketlab.core.comparing.cache import ResultCache
+from ticketlab.core.comparing.executors import OpenPool, one_thread
+from ticketlab.core.comparing.results import Baseline, VariantResult
 from ticketlab.core.errors import LabError
-from ticketlab.core.history import History
-from ticketlab.core.machine import DEFAULT_THREADS, load_torch
-from ticketlab.core.pools import OpenPool, one_thread
-from ticketlab.core.standings import Baseline, Standing
-from ticketlab.core.storage.results import Results
+from ticketlab.core.run import Run
 from ticketlab.core.storage.store import Store
+from ticketlab.core.system.limits import DEFAULT_THREADS
 from ticketlab.core.tickets import Dataset
+from ticketlab.core.training.history import History
 from ticketlab.core.variants import Variant
 
 Watch = Callable[[Variant, History], None]
@@ -23,20 +24,20 @@ class Comparison:
     """The runs made so far on one set of tickets. One thread may train while another reads."""
 
     def __init__(self, dataset: Dataset, store: Store) -> None:
-        self.dataset, self.results = dataset, Results(store, dataset)
+        self.dataset, self.cache = dataset, ResultCache(store, dataset)
         self.baseline: Baseline | None = None
         self._histories: dict[Variant, History] = {}
         self._failures: dict[Variant, str] = {}
 
-    def standing(self, variant: Variant, seeds: int = 1) -> Standing:
+    def result(self, variant: Variant, seeds: int = 1) -> VariantResult:
         runs = variant.seeded(seeds)
         failure = next(filter(None, map(self.failure, runs)), None)
-        return Standing(variant, tuple(map(self.history, runs)), failure)
+        return VariantResult(variant, tuple(map(self.history, runs)), failure)
 
     def history(self, run: Variant) -> History:
         """With the run's own patience, which says where it would have stopped."""
         trained = self._histories.get(run.unstopped)
-        return History(run.settings, trained.records if trained else ())
+        return trained.under(run.settings) if trained else History(run.settings)
 
     def failure(self, run: Variant) -> str | None:
         return self._failures.get(run.unstopped)
@@ -46,12 +47,12 @@ class Comparison:
         return bool(self.failure(run) or (trained and trained.ending))
 
     def fit_baseline(self) -> Baseline:
-        self.baseline = self.baseline or self.results.baseline()
+        self.baseline = self.baseline or self.cache.baseline()
         if self.baseline is None:
-            from ticketlab.core.baseline import fit_baseline
+            from ticketlab.core.comparing.baseline import fit_baseline  # noqa: PLC0415
 
             self.baseline = fit_baseline(self.dataset)
-            self.results.keep_baseline(self.baseline)
+            self.cache.keep_baseline(self.baseline)
         return self.baseline
 
     def train(
@@ -65,7 +66,7 @@ class Comparison:
         """Yields each run as it is settled: stored ones first, then as they finish or fail."""
         waiting: dict[Variant, list[Variant]] = {}
         for run in runs:
-            if not self.is_settled(run) and (stored := self.results.history(run.unstopped)):
+            if not self.is_settled(run) and (stored := self.cache.history(run.unstopped)):
                 self._histories[run.unstopped] = stored
             if self.is_settled(run):
                 yield run
@@ -104,7 +105,7 @@ class Comparison:
                     job = futures[future]
                     try:
                         self._histories[job] = future.result()
-                        self.results.keep_history(job, self._histories[job])
+                        self.cache.keep_history(job, self._histories[job])
                     except Exception as error:  # on another machine, anything can go wrong
                         if cancel and cancel.is_set():
                             return
@@ -128,11 +129,7 @@ def train_to_the_end(dataset: Dataset, job: Variant, threads: int, follow: Watch
             follow(job, history)
 
     after_batch()
-    load_torch()
-    from ticketlab.core.corpus import prepare
-    from ticketlab.core.trainer import Trainer
-
-    trainer = Trainer(prepare(dataset, job.settings, job.copies), job.settings, threads)
-    while history.can_go_on():
-        history = history.plus(trainer.epoch(after_batch)[0])
+    run = Run(dataset, job.settings, copies=job.copies, threads=threads, code=job.code)
+    for state in run.epochs(after_batch):
+        history = state.history
     return history

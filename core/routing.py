@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import torch
+import numpy as np
 
-from ticketlab.core.batching import in_batches
-from ticketlab.core.counts import Floats
-from ticketlab.core.measuring import TICKETS_AT_ONCE
-from ticketlab.core.router import Router
+from ticketlab.core.inputs.batching import in_batches
+from ticketlab.core.inputs.counts import Floats
+from ticketlab.core.inputs.vocabulary import Vocabulary
 from ticketlab.core.storage.store import LAST, Store
-from ticketlab.core.storage.stored import StoredRun
-from ticketlab.core.vocabulary import Vocabulary
+from ticketlab.core.storage.stored import StoredRun, Unreadable
+from ticketlab.core.training.measuring import TICKETS_AT_ONCE
+from ticketlab.core.training.protocol import Model
 
 
 @dataclass(frozen=True)
@@ -26,20 +26,22 @@ class Routed:
 class TrainedRouter:
     """One epoch's weights, with all that is needed to use them."""
 
-    network: Router
+    model: Model
     vocabulary: Vocabulary
     teams: tuple[str, ...]
     epoch: int
 
-    def __post_init__(self) -> None:
-        self.network.eval()
-
     @classmethod
     def stored_in(cls, run: StoredRun) -> "TrainedRouter":
+        from ticketlab.core.training.model import NetworkModel  # noqa: PLC0415 - loads torch
+
         run = StoredRun.read(run.folder)  # a live lab may have found a better epoch meanwhile
-        weights = {name: torch.from_numpy(array) for name, array in run.weights().items()}
-        network = Router(weights, run.settings.dropout, torch.Generator())
-        return cls(network, *run.vocabulary(), epoch=run.history.stopping.best_epoch or 0)
+        weights, (vocabulary, teams) = run.weights(), run.vocabulary()
+        try:
+            model = NetworkModel.with_weights(weights, len(vocabulary), len(teams), run.settings)
+        except ValueError:
+            raise Unreadable(run.folder, "damaged: its weights are another network's") from None
+        return cls(model, vocabulary, teams, epoch=run.history.best_epoch or 0)
 
     def route(self, texts: str | Iterable[str], unsure_below: float = 0) -> list[Routed]:
         """A text is unsure below that probability, or if it holds no word that the router knows."""
@@ -50,14 +52,16 @@ class TrainedRouter:
         for batch in in_batches(texts, len):
             counts = self.vocabulary.count(batch)
             starts = range(0, len(batch), TICKETS_AT_ONCE)
-            scores = [self.network(counts.between(n, n + TICKETS_AT_ONCE)) for n in starts]
-            top, teams = torch.cat(scores).softmax(1).max(1)
+            parts = (counts.between(n, n + TICKETS_AT_ONCE) for n in starts)
+            log_p = np.concatenate([self.model.log_probabilities(part) for part in parts])
+            teams = log_p.argmax(1)
+            top = np.exp(log_p[np.arange(len(teams)), teams])
             known = self.vocabulary.knows_a_word(counts)
             for team, p, has_word in zip(teams.tolist(), top.tolist(), known, strict=True):
                 yield Routed(self.teams[team], p, not (has_word and p >= unsure_below))
 
     def arrays(self) -> dict[str, Floats]:
-        return {name: w.contiguous().numpy() for name, w in self.network.weights().items()}
+        return self.model.weights()
 
 
 def load_router(run: str | Path = LAST, saved: str | Path | None = None) -> TrainedRouter:

@@ -1,24 +1,28 @@
-"""A run: the trainer, the best router so far, and saving, moved on one epoch at a time."""
+"""A run: a trainer, the best router so far, and saving, moved on one epoch at a time."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from typing import Self
 
-import torch
-
-from ticketlab.core.corpus import prepare
-from ticketlab.core.history import History
-from ticketlab.core.machine import DEFAULT_THREADS
-from ticketlab.core.router import Router
+from ticketlab.core.preparing.plan import Plan, make_plan
 from ticketlab.core.routing import TrainedRouter
 from ticketlab.core.settings import Settings
 from ticketlab.core.state import State
 from ticketlab.core.storage.saver import Saver
 from ticketlab.core.storage.store import Store
-from ticketlab.core.storage.stored import Origin, Sizes, StoredRun, identity
+from ticketlab.core.storage.stored import Origin, StoredRun, identity
+from ticketlab.core.system.limits import DEFAULT_THREADS
 from ticketlab.core.tickets import Copy, Dataset
-from ticketlab.core.trainer import Trainer
+from ticketlab.core.training.history import History, Record
+from ticketlab.core.training.measuring import Answers, measure
+from ticketlab.core.training.protocol import AfterBatch, Trainer
+from ticketlab.core.training.student_code import StudentCode
+
+
+def _nothing(*_: object) -> None:
+    pass
 
 
 class Run:
@@ -37,21 +41,29 @@ class Run:
         copies: Sequence[Copy] = (),
         resumed: StoredRun | None = None,
         threads: int = DEFAULT_THREADS,
+        code: StudentCode | None = None,
     ) -> None:
-        if resumed:
-            resumed.check_tickets(dataset)
-        corpus = prepare(dataset, settings, resumed.copies() if resumed else copies)
-        self.corpus, self.sizes = corpus, Sizes.of(dataset, corpus, settings)
-        self.state = State(History(settings))
-        self._trainer = Trainer(corpus, settings, threads)
-        self._earlier = resumed.history if resumed else self.state.history
+        self._start(make_plan(dataset, settings, copies, resumed, code=code), store, threads)
+
+    @classmethod
+    def of(cls, plan: Plan, store: Store | None = None, threads: int = DEFAULT_THREADS) -> Self:
+        """For a caller that has made the plan already."""
+        run = cls.__new__(cls)
+        run._start(plan, store, threads)
+        return run
+
+    def _start(self, plan: Plan, store: Store | None, threads: int) -> None:
+        self.plan = plan
+        self.state = State(History(plan.settings))
+        self._trainer = _trainer_for(plan, threads)
+        self._stored = plan.resumed.history if plan.resumed else self.state.history
         self._ahead: State | None = None
         self._saver = store and Saver(
             store,
-            identity(dataset, settings, corpus.copies),
-            self._origin(dataset, threads),
-            corpus,
-            resumed,
+            identity(plan.dataset, plan.settings, plan.corpus.copies),
+            _origin(plan, threads),
+            plan.corpus,
+            plan.resumed,
         )
 
     def __enter__(self) -> Self:
@@ -62,25 +74,41 @@ class Run:
         if self._saver:
             self._saver.close()
 
-    def epochs(self, after_batch: Callable[[float], None] | None = None) -> Iterator[State]:
-        """Step to the end of the run."""
-        while self.state.history.can_go_on(carry_on=self._earlier.carried_on):
+    def epochs(
+        self,
+        after_batch: AfterBatch = _nothing,
+        *,
+        carry_on: bool = False,
+        before_step: Callable[[], None] = _nothing,
+    ) -> Iterator[State]:
+        """Train to the stop or, with `carry_on`, past it to the last epoch.
+
+        `before_step` is called when an epoch is trained but does not count yet. The lab waits
+        there for the space bar, which is why a step is instant.
+        """
+        while self.state.history.can_go_on(carry_on or self._stored.carried_on):
             self.train_ahead(after_batch)
+            before_step()
             yield self.step()
 
-    def train_ahead(self, after_batch: Callable[[float], None] | None = None) -> None:
+    def train_ahead(self, after_batch: AfterBatch = _nothing) -> None:
         """Do the next epoch's work now. It counts only once `step` is called."""
         if self._ahead:
             return
-        record, answers = self._trainer.epoch(after_batch)
-        before = self.state
-        history = before.history.plus(record)
-        kept = self._keep(record.epoch) if history.best is record else before.kept
-        stored = self._earlier.records[record.epoch - 1 : record.epoch]
-        differs = before.replay_differs or not all(map(record.repeats, stored))
+        before, trainer, corpus = self.state, self._trainer, self.plan.corpus
+        trainer.train_epoch(after_batch)
+        train, valid = measure(trainer.model, corpus.train), measure(trainer.model, corpus.valid)
+        stop = trainer.stopping.should_stop(valid.mean_loss)
+        record = self._record(train, valid)
+        history, kept = before.history.plus(record, stop), before.kept
+        if history.best is record:
+            kept = TrainedRouter(trainer.keep(), corpus.vocabulary, corpus.teams, record.epoch)
+
+        stored = self._stored.records[record.epoch - 1 : record.epoch]
+        difference = max([before.replay_difference, *map(record.distance_from, stored)])
         if self._saver:
             self._saver.stage(history, kept.arrays if kept else None)
-        self._ahead = State(history, kept, (*before.answers, answers), replay_differs=differs)
+        self._ahead = State(history, kept, (*before.answers, valid), replay_difference=difference)
 
     def step(self) -> State:
         """One more epoch, on the disk by the time that this returns."""
@@ -93,16 +121,36 @@ class Run:
         self.state = state
         return state
 
-    def _keep(self, epoch: int) -> TrainedRouter:
-        weights = {name: w.clone() for name, w in self._trainer.router.weights().items()}
-        network = Router(weights, self._trainer.settings.dropout, torch.Generator())
-        return TrainedRouter(network, self.corpus.vocabulary, self.corpus.teams, epoch)
-
-    def _origin(self, dataset: Dataset, threads: int) -> Origin:
-        return Origin(
-            dataset.source,
-            {name: file.fingerprint for name, file in dataset.files.items()},
-            self.sizes,
-            threads,
-            {package: version(package) for package in ("ticketlab", "torch", "numpy")},
+    def _record(self, train: Answers, valid: Answers) -> Record:
+        corpus = self.plan.corpus
+        return Record(
+            epoch=len(self.state.history) + 1,
+            train_loss=train.mean_loss,
+            train_acc=train.accuracy,
+            valid_loss=valid.mean_loss,
+            valid_acc=valid.accuracy,
+            wrong=valid.wrong,
+            sure_when_wrong=valid.sure_when_wrong,
+            sure_when_right=valid.sure_when_right,
+            worst_loss=float(valid.loss.max()),
+            waited=self._trainer.stopping.waited,
+            steps=math.ceil(len(corpus.train) / self.plan.settings.batch_size),
+            weight_size=self._trainer.weight_size(),
+            memorised=int(train.right[corpus.planted].sum()),
         )
+
+
+def _trainer_for(plan: Plan, threads: int) -> Trainer:
+    from ticketlab.core.training.trainer import NetworkTrainer  # noqa: PLC0415 - loads torch
+
+    return NetworkTrainer(plan.corpus, plan.settings, threads)
+
+
+def _origin(plan: Plan, threads: int) -> Origin:
+    return Origin(
+        plan.dataset.source,
+        {name: file.fingerprint for name, file in plan.dataset.files.items()},
+        plan.sizes,
+        threads,
+        {package: version(package) for package in ("ticketlab", "torch", "numpy")},
+    )

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ticketlab.core.history import History
+from ticketlab.core.training.history import History
 
 if TYPE_CHECKING:  # the lab shows a state before torch has loaded
-    from ticketlab.core.measuring import Answers
     from ticketlab.core.routing import TrainedRouter
+    from ticketlab.core.training.measuring import Answers
 
 
 @dataclass(frozen=True)
@@ -19,4 +19,4 @@ class State:
     answers: tuple["Answers", ...] = ()  # each epoch's, to the validation tickets
     run_id: str | None = None
     save_problem: str | None = None
-    replay_differs: bool = False  # from the stored run that this one resumes
+    replay_difference: float = 0  # the most that a loss differs from the resumed run's

@@ -5,14 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.svm import LinearSVC
 
-from ticketlab.core.baseline import fit_tfidf
-from ticketlab.core.corpus import team_numbers
 from ticketlab.core.errors import LabError
+from ticketlab.core.inputs.corpus import team_numbers
+from ticketlab.core.inputs.tokens import tokenize
 from ticketlab.core.tickets import Dataset, Ticket
-from ticketlab.core.tokens import tokenize
 
 FOLDS = 5
 
@@ -25,14 +22,23 @@ class Suspect:
     score: float  # by how much the suggested team beats the label; above 0, the judge disagrees
 
 
-@lru_cache(maxsize=1)
 def find_suspects(dataset: Dataset) -> list[Suspect]:
     """Training tickets, the most suspect first.
 
     Each is judged by a linear model that was trained without it, and so cannot have learned its
     label by heart. A team with fewer tickets than there are folds is not judged.
     """
-    train, names = dataset.train, dataset.teams
+    return _judge(dataset.train, dataset.teams)
+
+
+@lru_cache(maxsize=2)  # by the tickets themselves, so any set that holds them finds it
+def _judge(train: tuple[Ticket, ...], names: tuple[str, ...]) -> list[Suspect]:
+    # scikit-learn takes a second and 70 MB to load, and most runs never need it.
+    from sklearn.exceptions import ConvergenceWarning  # noqa: PLC0415
+    from sklearn.svm import LinearSVC  # noqa: PLC0415
+
+    from ticketlab.core.inputs.tfidf import fit_tfidf  # noqa: PLC0415
+
     _, words = fit_tfidf([ticket.text for ticket in train], len(names), tokenize, longest_phrase=2)
     teams = team_numbers(train, names)
     judged = np.bincount(teams)[teams] >= FOLDS
@@ -66,13 +72,3 @@ def usual_number(suspects: list[Suspect]) -> int:
     """Those that the judge disagrees with, but at most 1.5%: beyond that, most are just hard."""
     disputed = sum(suspect.score > 0 for suspect in suspects)
     return min(disputed, max(1, round(0.015 * len(suspects))))
-
-
-def without_suspects(dataset: Dataset, number: int) -> tuple[Ticket, ...]:
-    if number > len(dataset.train) // 2:
-        raise LabError(
-            f"--without-suspects can be at most {len(dataset.train) // 2:,}, which is half of "
-            "these training tickets."
-        )
-    gone = {suspect.row for suspect in find_suspects(dataset)[:number]}
-    return tuple(ticket for row, ticket in enumerate(dataset.train) if row not in gone)

@@ -1,6 +1,7 @@
 """Tickets in memory, and where they came from."""
 
 import hashlib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -54,7 +55,7 @@ class Dataset:
     train: tuple[Ticket, ...]
     valid: tuple[Ticket, ...]
     test: tuple[Ticket, ...] = ()
-    token_limit: int | None = None  # how many of a ticket's tokens count; None: all
+    token_limit: int | None = None  # tokens of a ticket that training and measuring count
     planted: frozenset[str] = frozenset()  # ids of training tickets given a wrong team on purpose
     files: Mapping[str, FileSummary] = field(default_factory=dict)
     left_out: Mapping[str, int] = field(default_factory=dict)  # reason -> rows
@@ -65,10 +66,18 @@ class Dataset:
         return fingerprint(self.train) + fingerprint(self.valid)
 
 
+def normalise(text: str) -> str:
+    """One spelling for what looks the same: case, composed accents, curly apostrophes."""
+    return unicodedata.normalize("NFC", text.lower()).replace("’", "'").replace("‘", "'")
+
+
+def gist(text: str) -> str:
+    """Equal for duplicate texts, which differ at most in case and spacing."""
+    return " ".join(normalise(text).split())
+
+
 def fingerprint(tickets: Iterable[Ticket | Copy]) -> str:
     """Of what a run sees, not of bytes: another encoding or spacing changes nothing."""
-    from ticketlab.core.tokens import gist  # not before the lab's first frame
-
     digest = hashlib.sha256()
     for ticket in tickets:
         digest.update(f"{gist(ticket.text)}\0{ticket.team}\0".encode())

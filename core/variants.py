@@ -6,8 +6,10 @@ from functools import cached_property
 from itertools import product
 
 from ticketlab.core.errors import LabError
-from ticketlab.core.settings import PRESETS, SETTINGS, Settings, Value
+from ticketlab.core.kinds import Value
+from ticketlab.core.settings import PRESETS, SETTINGS, Settings
 from ticketlab.core.tickets import Copy
+from ticketlab.core.training.student_code import StudentCode
 
 CONTROLS = ("no control", "dropout 0.5", "weight decay 0.05")
 STRONGER_DECAYS = ("no control", "weight decay 0.05", "weight decay 0.5", "weight decay 5")
@@ -16,8 +18,16 @@ MOST_RUNS = 1000
 
 @dataclass(frozen=True)
 class Variant:
+    """A run to train: its settings, and the copies that a person approved for it."""
+
     settings: Settings
     copies: tuple[Copy, ...] = ()
+    code: StudentCode | None = None  # in place of the built-in router
+
+    def __post_init__(self) -> None:
+        # Settings that make copies of their own make the same ones again, so none are carried.
+        approved = tuple(self.copies) if self.settings.augment == "none" else ()
+        object.__setattr__(self, "copies", approved)
 
     def __hash__(self) -> int:
         return hash((self.settings, len(self.copies)))  # the screen looks variants up every frame
@@ -31,7 +41,7 @@ class Variant:
         return self.changed(patience=0)
 
     def seeded(self, seeds: int) -> list["Variant"]:
-        first, limit = self.settings.seed, int(SETTINGS["seed"].high) + 1
+        first, limit = self.settings.seed, 2**32
         return [self.changed(seed=(first + n) % limit) for n in range(seeds)]
 
 

@@ -7,12 +7,12 @@ import pytest
 
 from support.pilot import open_lab
 from support.runs import finish, json_lines
-from ticketlab.core.augment import Swap
+from ticketlab.core.augment.risk import weigh
+from ticketlab.core.augment.rules import Swap
 from ticketlab.core.passes import Questioner
 from ticketlab.core.run import Run
 from ticketlab.core.settings import Settings
 from ticketlab.core.suspects import find_suspects
-from ticketlab.core.swap_risk import weigh
 
 RUNS = ["no control", "dropout 0.5", "weight decay 0.05", "weight decay 0.5", "weight decay 5"]
 
@@ -106,9 +106,16 @@ def test_the_small_router_is_steady_only_in_eval_mode(larkfield, expected):
     )
     assert (kept.epoch, steady) == (8, {published["eval"]})
     assert len(varied) > 1
-    router, counts = run._trainer.router.train(), kept.vocabulary.count([text])
+    router, counts = run._trainer.model.network.train(), kept.vocabulary.count([text])
     continued = [round(router(counts).softmax(1)[0, payment].item(), 3) for _ in range(3)]
     assert continued == published["train_when_the_run_s_random_stream_is_continued"]
+
+
+def test_larkfield_is_cut_in_training_and_measuring_but_a_routed_text_counts_whole(larkfield):
+    kept = finish(larkfield, Settings(hidden=32, lr=0.01, epochs=2)).kept
+    greeting, request = "zzz " * 130, "I cannot log in, reset the password of my account. " * 3
+    assert larkfield.token_limit == 120
+    assert [answer.team for answer in kept.route([request, greeting + request])] == ["account"] * 2
 
 
 def hits(dataset):
@@ -140,6 +147,6 @@ def test_parcel_to_refund_is_flagged_and_kettle_to_hammock_is_not(larkfield):
 
 def test_banking77_needs_no_other_flag(reference):
     start, *_ = json_lines("train", "--data", reference / "banking77")
-    [exam] = json_lines("test", "last")
-    assert (start["teams"], start["train"] + start["valid"], exam["tickets"]) == (77, 10003, 3080)
-    assert exam["accuracy"] == pytest.approx(0.91, abs=0.01)
+    [score] = json_lines("test", "last")
+    assert (start["teams"], start["train"] + start["valid"], score["tickets"]) == (77, 10003, 3080)
+    assert score["accuracy"] == pytest.approx(0.91, abs=0.01)

@@ -11,10 +11,10 @@ from textual.filter import LineFilter
 from textual.message import Message
 
 from ticketlab.core.errors import LabError
-from ticketlab.tui.filters import Ascii, DimGreys
-from ticketlab.tui.lab import Lab, Options, Request
 from ticketlab.tui.main_screen import MainScreen
-from ticketlab.tui.playback import PACES
+from ticketlab.tui.state.lab import Lab, Options, Request
+from ticketlab.tui.state.playback import PACES
+from ticketlab.tui.terminal.filters import Ascii, DimGreys
 
 _FRAME_SECONDS = 0.02
 
@@ -63,12 +63,12 @@ class LabApp(App[LabError]):
         self.post_message(Call(callback))
 
     def could_not_start(self, error: LabError) -> None:
-        from ticketlab.core.reading.columns import UnclearColumns
+        from ticketlab.core.reading.columns import UnclearColumns  # noqa: PLC0415
 
         if not isinstance(error, UnclearColumns) or self.lab.request.resumed:
             self.exit(error)
             return
-        from ticketlab.tui.dialogs.columns import ColumnPicker
+        from ticketlab.tui.dialogs.columns import ColumnPicker  # noqa: PLC0415
 
         self.push_screen(ColumnPicker(self.lab, error))
 

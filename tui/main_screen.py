@@ -7,20 +7,20 @@ from textual.binding import Binding
 from textual.events import Resize
 from textual.screen import Screen
 
-from ticketlab.tui.canvas import Canvas
-from ticketlab.tui.lab import Lab
+from ticketlab.tui.state.lab import Lab
 from ticketlab.tui.tabs.base import Tab
-from ticketlab.tui.tabs.train import TrainTab
+from ticketlab.tui.tabs.train.tab import TrainTab
 from ticketlab.tui.views.chrome import key_line, top_lines
+from ticketlab.tui.widgets.canvas import Canvas
 
 # Tabs and dialogs are named, not imported: each loads when it is first opened.
 TABS = {
-    "Train": "train:TrainTab",
-    "Dropout": "dropout:DropoutTab",
-    "Compare": "compare:CompareTab",
-    "Tickets": "tickets:TicketsTab",
-    "Augment": "augment:AugmentTab",
-    "Guide": "guide:GuideTab",
+    "Train": "train.tab:TrainTab",
+    "Dropout": "dropout.tab:DropoutTab",
+    "Compare": "compare.tab:CompareTab",
+    "Tickets": "tickets.tab:TicketsTab",
+    "Augment": "augment.tab:AugmentTab",
+    "Guide": "guide.tab:GuideTab",
 }
 SMALLEST = 50, 14
 
@@ -103,10 +103,10 @@ class MainScreen(Screen[None]):
         self.app.push_screen(pkgutil.resolve_name(f"ticketlab.tui.dialogs.{name}")(self.lab))
 
     def action_type_ticket(self) -> None:
-        from ticketlab.tui.dialogs.prompt import Prompt
+        from ticketlab.tui.dialogs.prompt import Prompt  # noqa: PLC0415
 
         advice = "Leave it empty for the validation ticket that the router is least sure of."
-        self.app.push_screen(Prompt(self.lab, "Your own ticket", advice, self.lab.probe.choose))
+        self.app.push_screen(Prompt(self.lab, "Your own ticket", advice, self.lab.asked.choose))
 
     def action_step(self) -> None:
         self.lab.playback.step()
@@ -128,10 +128,10 @@ class MainScreen(Screen[None]):
         self.lab.playback.pass_the_stop()
 
     def action_switch_mode(self) -> None:
-        self.lab.probe.switch_mode()
+        self.lab.asked.switch_mode()
 
     def action_ask_again(self) -> None:
-        self.lab.probe.ask_again()
+        self.lab.asked.ask_again()
 
     def action_restart(self) -> None:
         self.lab.restart()

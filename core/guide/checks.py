@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from ticketlab.core.decay import shrinking
-from ticketlab.core.history import History, Record
-from ticketlab.core.standings import Baseline, Standing, difference, duel
+from ticketlab.core.analysis.decay import shrinking
+from ticketlab.core.comparing.results import Baseline, VariantResult, against_baseline, difference
+from ticketlab.core.training.history import History, Record
 
 if TYPE_CHECKING:
-    from ticketlab.core.exam import Exam
+    from ticketlab.core.analysis.inspection import Triage
+    from ticketlab.core.analysis.scoring import Score
+    from ticketlab.core.augment.risk import Evidence
     from ticketlab.core.guide.puzzle import Puzzle
-    from ticketlab.core.inspection import Triage
     from ticketlab.core.passes import Spread
-    from ticketlab.core.swap_risk import Evidence
 
 Figures = dict[str, float | str]
 UNSURE_BELOW = 0.8
@@ -35,11 +35,11 @@ class Work:
     has_test_set: bool
     triage: "Callable[[int], Triage | None]"  # of that epoch, at UNSURE_BELOW
     spread: "Spread | None" = None  # of a ticket asked in train mode
-    standings: Mapping[str, Standing] = field(default_factory=dict)  # by preset, all finished
+    results: Mapping[str, VariantResult] = field(default_factory=dict)  # by preset, all finished
     baseline: Baseline | None = None
     puzzle: "Puzzle | None" = None
     swaps: "list[Evidence] | None" = None
-    exam: "Exam | None" = None
+    score: "Score | None" = None
 
 
 @dataclass(frozen=True)
@@ -142,19 +142,19 @@ def stopping(work: Work) -> Finding | None:
     return Finding("solved", figures | {"best_loss": puzzle.losses[puzzle.kept - 1]})
 
 
-def _compared(work: Work, *presets: str) -> list[Standing] | Finding | None:
-    if not work.standings.keys() >= set(presets):
+def _compared(work: Work, *presets: str) -> list[VariantResult] | Finding | None:
+    if not work.results.keys() >= set(presets):
         return None
-    standings = [work.standings[preset] for preset in presets]
-    return standings if all(standing.complete for standing in standings) else NOT_SHOWN
+    results = [work.results[preset] for preset in presets]
+    return results if all(result.complete for result in results) else NOT_SHOWN
 
 
 @_check("helps cures no_help", "plain_best dropout_best plain_last dropout_last")
 def dropout(work: Work) -> Finding | None:
     if not isinstance(found := _compared(work, "no control", "dropout 0.5"), list):
         return found
-    plain_best, best = (standing.at_best("valid_loss") for standing in found)
-    plain_last, last = (standing.at_last("valid_loss") for standing in found)
+    plain_best, best = (result.at_best("valid_loss") for result in found)
+    plain_last, last = (result.at_last("valid_loss") for result in found)
     if plain_last <= _CLEAR_RISE * plain_best:
         return NOT_SHOWN
     figures: Figures = {"plain_best": plain_best, "dropout_best": best}
@@ -221,7 +221,7 @@ def seeds(work: Work) -> Finding | None:
 def baseline(work: Work) -> Finding | None:
     if not isinstance(found := _compared(work, "no control", "dropout 0.5"), list):
         return found
-    if not work.baseline or not (result := duel(found, work.baseline)):
+    if not work.baseline or not (result := against_baseline(found, work.baseline)):
         return None
     figures: Figures = {"baseline_acc": work.baseline.valid_acc, "tickets": abs(result.tickets)}
     figures["network_acc"] = result.network.at_best("valid_acc")
@@ -244,11 +244,15 @@ def swaps(work: Work) -> Finding | None:
 def test_set(work: Work) -> Finding | None:
     if not work.has_test_set:
         return NOT_SHOWN
-    if not (exam := work.exam) or not (best := work.run.best):
+    if not (score := work.score) or not (best := work.run.best):
         return None
-    low, high = exam.interval
-    figures: Figures = {"epoch": best.epoch, "valid_acc": best.valid_acc, "test_acc": exam.accuracy}
-    figures |= {"low": low, "high": high, "look": exam.look or 1}
+    low, high = score.interval
+    figures: Figures = {
+        "epoch": best.epoch,
+        "valid_acc": best.valid_acc,
+        "test_acc": score.accuracy,
+    }
+    figures |= {"low": low, "high": high, "look": score.look or 1}
     if low <= best.valid_acc <= high:
         return Finding("close", figures)
-    return Finding("lower" if exam.accuracy < best.valid_acc else "higher", figures)
+    return Finding("lower" if score.accuracy < best.valid_acc else "higher", figures)

@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass
 
-from ticketlab.core.stopping import follow
+from ticketlab.core.training.history import first_stop
 
 _EPOCHS = 10
 
@@ -25,7 +25,7 @@ def make_puzzle(seed: int) -> Puzzle:
             round(0.2 + 0.012 * abs(epoch - turn) ** 1.5 + chance.uniform(-0.05, 0.05), 2)
             for epoch in range(1, _EPOCHS + 1)
         )
-        stop = follow(losses, patience).stop_epoch
-        kept = follow(losses[:stop], patience).best_epoch
-        if stop and kept and any(follow(losses[:n], patience).waited for n in range(1, kept)):
-            return Puzzle(losses, patience, stop, kept)
+        if stop := first_stop(losses, patience):
+            kept = stop - patience
+            if first_stop(losses[:kept], patience=1):
+                return Puzzle(losses, patience, stop, kept)

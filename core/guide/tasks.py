@@ -8,8 +8,9 @@ from typing import Any
 
 from ticketlab.core.errors import LabError
 from ticketlab.core.guide.checks import CHECKS, NOT_SHOWN, Finding
+from ticketlab.core.kinds import Value
 from ticketlab.core.reading.text import open_text
-from ticketlab.core.settings import Settings, Value
+from ticketlab.core.settings import Settings
 
 BUILT_IN = Path(__file__).with_name("guide.toml")
 TABS = ("Train", "Dropout", "Compare", "Tickets", "Augment", "Guide")

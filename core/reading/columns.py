@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from ticketlab.core.errors import LabError
 from ticketlab.core.reading.tables import HEADER_WITHIN, Row, read_sheets
-from ticketlab.core.tickets import Source
-from ticketlab.core.tokens import normalise
+from ticketlab.core.tickets import Source, normalise
 
 # In BODIES and LABELS the first name is ticketlab's own, and wins over the rest.
 BODIES = ("text", "description", "body", "message")

@@ -12,13 +12,13 @@ from ticketlab.core.reading.columns import Table
 from ticketlab.core.reading.places import locate, pinned, split_files
 from ticketlab.core.reading.splits import FEWEST_TO_SPLIT, set_aside_tenths
 from ticketlab.core.reading.tables import check_size
-from ticketlab.core.tickets import BUNDLED, Dataset, FileSummary, Source, Ticket, fingerprint
-from ticketlab.core.tokens import gist
+from ticketlab.core.tickets import BUNDLED, Dataset, FileSummary, Source, Ticket, fingerprint, gist
 
 MOST_TICKETS = 1_000_000
 MOST_TEAMS = 1000
 LESSON_TEAMS = ("delivery", "returns", "payment", "warranty", "account")
-LESSON_TOKEN_LIMIT = 120
+# The lesson's figures count only a ticket's first tokens. No other tickets are cut.
+_LESSON_TOKEN_LIMIT, _LESSON_FINGERPRINT = 120, "bc5b17e7eb7b3691"
 
 Progress = Callable[[str], object]
 
@@ -35,7 +35,7 @@ def load_dataset(
     reader = _Reader(source, progress)
     first = files.get("all") or files["train"]
     train = reader.read(first)
-    teams, token_limit = _name_teams(train, first)
+    teams = _name_teams(train, first)
     train = reader.with_teams(first, train, teams)
     valid, test = (
         reader.with_teams(files[split], reader.read(files[split]), teams) if split in files else ()
@@ -52,13 +52,14 @@ def load_dataset(
             f"{first.name} has too few different tickets to set some aside for validation: "
             f"at least one team needs {FEWEST_TO_SPLIT}."
         )
+    is_the_lessons = reader.files[first.name].fingerprint == _LESSON_FINGERPRINT
     return Dataset(
         source,
         tuple(teams.values()),
         train,
         valid,
         test,
-        token_limit,
+        token_limit=_LESSON_TOKEN_LIMIT if is_the_lessons else None,
         planted=_planted(path / "split_manifest.json"),
         files=reader.files,
         left_out=dict(reader.left_out),
@@ -117,8 +118,8 @@ def _team_key(label: str) -> str:
     return gist(unicodedata.normalize("NFKC", label).casefold()).removesuffix(".")
 
 
-def _name_teams(train: tuple[Ticket, ...], file: Path) -> tuple[dict[str, str], int | None]:
-    """Each team's most frequent spelling, in the teams' order; and how many tokens count."""
+def _name_teams(train: tuple[Ticket, ...], file: Path) -> dict[str, str]:
+    """Each team's most frequent spelling, in the teams' order."""
     spellings: dict[str, str] = {}
     for label, _ in Counter(ticket.team for ticket in train).most_common():
         spellings.setdefault(_team_key(label), unicodedata.normalize("NFC", label))
@@ -133,8 +134,8 @@ def _name_teams(train: tuple[Ticket, ...], file: Path) -> tuple[dict[str, str], 
             f"{MOST_TEAMS:,} teams. That usually means the wrong column: set --label-column."
         )
     if spellings.keys() == set(LESSON_TEAMS):
-        return {team: spellings[team] for team in LESSON_TEAMS}, LESSON_TOKEN_LIMIT
-    return dict(sorted(spellings.items(), key=lambda team: team[1])), None
+        return {team: spellings[team] for team in LESSON_TEAMS}
+    return dict(sorted(spellings.items(), key=lambda team: team[1]))
 
 
 def _planted(manifest: Path) -> frozenset[str]:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ticketlab import data
 from ticketlab.core.errors import LabError
-from ticketlab.core.locations import typed_path
 from ticketlab.core.reading.public import PUBLIC_SETS
+from ticketlab.core.system.locations import typed_path
 from ticketlab.core.tickets import BUNDLED, Source
 
 _SPLIT_OF = {

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ticketlab.core.errors import LabError
-from ticketlab.core.locations import cache_folder
+from ticketlab.core.system.locations import cache_folder
 
 MIRROR_VARIABLE = "TICKETLAB_MIRROR"
 
@@ -28,7 +28,7 @@ class PublicSet:
 
     def download(self, progress_bar: Any = False) -> None:
         """Fetch the files that are missing or damaged. `progress_bar` is as pooch wants it."""
-        import pooch
+        import pooch  # noqa: PLC0415
 
         mirror = os.environ.get(MIRROR_VARIABLE)
         address = f"{mirror.rstrip('/')}/{self.name}/" if mirror else self.address

@@ -4,8 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ticketlab.core.tickets import Ticket
-from ticketlab.core.tokens import gist
+from ticketlab.core.tickets import Ticket, gist
 
 FEWEST_TO_SPLIT = 10  # a team with fewer tickets stays in training
 

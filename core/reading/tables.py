@@ -115,7 +115,7 @@ def _separator(sample: str, is_header: IsHeader) -> str:
                 return separator
         if line is top[0] and is_header([line.strip('" ')]):
             return _NO_SEPARATOR
-    import clevercsv  # a seventh of a second to load
+    import clevercsv  # a seventh of a second to load  # noqa: PLC0415
 
     sample = sample.replace("\0", " ")
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(_SEPARATORS)) if top else None
@@ -152,7 +152,7 @@ def _json_object(path: Path, line: int, text: str) -> dict[str, object]:
 
 
 def _workbook(path: Path) -> dict[str, Iterator[Row]]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum  # noqa: PLC0415
 
     try:
         _check_workbook(path)

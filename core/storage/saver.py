@@ -11,9 +11,8 @@ from typing import BinaryIO
 
 import safetensors.numpy
 
-from ticketlab.core.corpus import Corpus
-from ticketlab.core.counts import Floats
-from ticketlab.core.history import History
+from ticketlab.core.inputs.corpus import Corpus
+from ticketlab.core.inputs.counts import Floats
 from ticketlab.core.storage import files
 from ticketlab.core.storage.store import Store
 from ticketlab.core.storage.stored import (
@@ -26,6 +25,7 @@ from ticketlab.core.storage.stored import (
     describe,
     weights_file,
 )
+from ticketlab.core.training.history import History
 
 ID_LENGTH = 8
 
@@ -118,11 +118,7 @@ class Saver:
         folder = self._folder = Path(tempfile.mkdtemp(prefix=files.STAGED, dir=self._store.root))
         self._lock, self._weights = files.hold(folder), None
         corpus = self._corpus
-        vocabulary = {
-            "teams": corpus.teams,
-            "token_limit": corpus.vocabulary.token_limit,
-            "tokens": corpus.vocabulary.tokens,
-        }
+        vocabulary = {"teams": corpus.teams, **corpus.vocabulary.to_json()}
         files.write_atomically(folder / VOCABULARY_FILE, files.as_json(vocabulary))
         if corpus.copies:
             copies = [copy._asdict() for copy in corpus.copies]
@@ -191,4 +187,6 @@ class Saver:
 def _agree(stored: History, now: History) -> bool:
     """Whether the last epoch that both have is the same, to the last bit."""
     last = min(len(stored), len(now)) - 1
-    return stored.settings == now.settings and stored.records[last].repeats(now.records[last])
+    return stored.settings == now.settings and not stored.records[last].distance_from(
+        now.records[last]
+    )

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ticketlab.core.errors import LabError
-from ticketlab.core.locations import data_folder, typed_path
 from ticketlab.core.storage.files import STAGED, hold, make_private_folder
 from ticketlab.core.storage.stored import RUN_FILE, VOCABULARY_FILE, StoredRun, Unreadable
+from ticketlab.core.system.locations import data_folder, typed_path
 
 SAVED_VARIABLE = "TICKETLAB_SAVED"
 LAST = "last"

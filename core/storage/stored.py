@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ticketlab.core.errors import LabError
-from ticketlab.core.history import History, Record
 from ticketlab.core.settings import Settings
 from ticketlab.core.tickets import Copy, Dataset, Source, fingerprint
+from ticketlab.core.training.history import History, Record
 
 if TYPE_CHECKING:
-    from ticketlab.core.corpus import Corpus
-    from ticketlab.core.counts import Floats
-    from ticketlab.core.vocabulary import Vocabulary
+    from ticketlab.core.inputs.corpus import Corpus
+    from ticketlab.core.inputs.counts import Floats
+    from ticketlab.core.inputs.vocabulary import Vocabulary
 
 FORMAT = 1
 RUN_FILE, VOCABULARY_FILE, COPIES_FILE = "run.json", "vocabulary.json", "copies.json"
@@ -81,7 +81,7 @@ def describe(history: History, origin: Origin) -> dict[str, Any]:
         "settings": asdict(history.settings),
         **asdict(origin),
         "carried_on": history.carried_on,
-        "best_epoch": history.stopping.best_epoch,
+        "best_epoch": history.best_epoch,
         "epochs": [record.to_json() for record in history.records],
     }
 
@@ -103,7 +103,7 @@ class StoredRun:
 
     @classmethod
     def _read(cls, folder: Path) -> "StoredRun":
-        from safetensors import safe_open
+        from safetensors import safe_open  # noqa: PLC0415
 
         with _reading(folder / RUN_FILE) as file:
             stored = json.loads(file.read_bytes())
@@ -120,7 +120,7 @@ class StoredRun:
                 max(1, int(stored["threads"])),
                 dict(stored["versions"]),
             )
-            history = History(Settings(**stored["settings"]), records)
+            history = History(Settings(), records).under(Settings(**stored["settings"]))
             used = datetime.fromtimestamp(file.stat().st_mtime)
             size = sum(each.stat().st_size for each in folder.glob("[!.]*"))
         with _reading(folder / VOCABULARY_FILE) as file:
@@ -147,31 +147,23 @@ class StoredRun:
 
     def vocabulary(self) -> tuple["Vocabulary", tuple[str, ...]]:
         """The vocabulary, and the teams."""
-        from ticketlab.core.vocabulary import Vocabulary
+        from ticketlab.core.inputs.vocabulary import Vocabulary  # noqa: PLC0415
 
         with _reading(self.folder / VOCABULARY_FILE) as file:
             stored = json.loads(file.read_bytes())
-            vocabulary = Vocabulary(tuple(stored["tokens"]), stored["token_limit"])
+            vocabulary = Vocabulary.from_json(stored)
             teams, sizes = tuple(stored["teams"]), self.origin.sizes
             if (len(vocabulary), len(teams)) != (sizes.vocabulary, sizes.teams):
                 raise ValueError("another run's vocabulary")
             return vocabulary, teams
 
     def weights(self) -> dict[str, "Floats"]:
-        from safetensors.numpy import load_file
+        from safetensors.numpy import load_file  # noqa: PLC0415
 
         if self.history.best is None:
             raise LabError(f"Run {self.id} diverged in its first epoch, so it kept no router.")
-        hidden, sizes = self.settings.hidden, self.origin.sizes
         with _reading(self.folder / weights_file(self.history.best.epoch)) as file:
             weights: dict[str, Floats] = load_file(file)
-            if {name: weight.shape for name, weight in weights.items()} != {
-                "layers.0.weight": (hidden, sizes.vocabulary),
-                "layers.0.bias": (hidden,),
-                "layers.3.weight": (sizes.teams, hidden),
-                "layers.3.bias": (sizes.teams,),
-            }:
-                raise ValueError("another run's weights")
             return weights
 
     def copies(self) -> tuple[Copy, ...]:
@@ -199,7 +191,7 @@ class StoredRun:
 
 @contextmanager
 def _reading(file: Path) -> Iterator[Path]:
-    from safetensors import SafetensorError
+    from safetensors import SafetensorError  # noqa: PLC0415
 
     wrong_content = ValueError, LookupError, TypeError, AttributeError, OverflowError
     try:

@@ -10,7 +10,6 @@ from itertools import islice, pairwise
 from pathlib import Path
 from statistics import median
 
-from ticketlab.core.machine import load_torch
 from ticketlab.core.reading.load import load_dataset
 from ticketlab.core.settings import Settings
 from ticketlab.core.storage.store import Store
@@ -26,7 +25,6 @@ def epochs(way, place, hidden, dropout, count):
     settings = Settings(hidden=hidden, dropout=dropout, epochs=count, patience=0)
     with tempfile.TemporaryDirectory() as saved:
         if way == "ticketlab":
-            load_torch()
             from ticketlab.core.run import Run
 
             steps = Run(dataset, settings, Store.at(saved)).epochs()
@@ -57,7 +55,7 @@ def plain_route(run, file):
         rows = csv.DictReader(table)
         while batch := list(islice(rows, 1024)):
             texts = [re.findall(r"[^\W\d_]+|\d+|\S", row["text"].lower()) for row in batch]
-            top, teams = model(bags(texts, column, known["token_limit"])).softmax(1).max(1)
+            top, teams = model(bags(texts, column)).softmax(1).max(1)
             for team, p in zip(teams.tolist(), top.tolist(), strict=True):
                 print(json.dumps({"team": known["teams"][team], "probability": p}))
 

@@ -50,11 +50,21 @@ class DenseRouter(nn.Module):
         return self.layers(x)
 
 
-def dense_epochs(train, valid, teams, settings, dropout_layer=nn.Dropout, fused=None):
+def hide_words(x, p):
+    """Word dropout, with one draw for each entry that is not 0."""
+    kept = x != 0
+    kept[x != 0] = torch.rand(int(kept.sum()), dtype=torch.float64) < 1 - p
+    return x * kept / (1 - p)
+
+
+def dense_epochs(
+    train, valid, teams, settings, dropout_layer=nn.Dropout, fused=None, change=lambda layers: None
+):
     """Yields the model, and its training and validation loss, after each epoch."""
     (x, y), loss_of = train, nn.functional.cross_entropy
     torch.manual_seed(settings.seed)
     model = DenseRouter(x.shape[1], settings.hidden, teams, settings.dropout, dropout_layer)
+    change(model.layers)
     optimizer = torch.optim.AdamW(
         model.parameters(), settings.lr, weight_decay=settings.weight_decay, fused=fused
     )
@@ -63,7 +73,8 @@ def dense_epochs(train, valid, teams, settings, dropout_layer=nn.Dropout, fused=
         model.train()
         for rows in torch.randperm(len(x)).split(settings.batch_size):
             optimizer.zero_grad()
-            loss_of(model(x[rows]), y[rows]).backward()
+            batch = hide_words(x[rows], settings.word_dropout) if settings.word_dropout else x[rows]
+            loss_of(model(batch), y[rows]).backward()
             optimizer.step()
         model.eval()
         with torch.no_grad():

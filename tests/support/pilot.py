@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
 from textual import events
 
@@ -11,7 +12,7 @@ from support.runs import QUICK
 from ticketlab.core.storage.store import Store
 from ticketlab.core.tickets import Source
 from ticketlab.tui.app import LabApp
-from ticketlab.tui.lab import Options, Request
+from ticketlab.tui.state.lab import Options, Request
 
 
 class Student:
@@ -28,7 +29,13 @@ class Student:
         return " ".join(re.sub("[│║]", " ", self.screen).split())
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        """Waits until each key is handled. Textual's own wait, for an idle processor, is slow."""
+        with patch("textual.app.wait_for_idle", lambda _: asyncio.sleep(0)):
+            for key in keys:
+                await self.pilot.press(key)
+                for _ in range(3):  # a key goes down to a widget, and then back up to the app
+                    await self.pilot.pause(0)
+        await self.pilot.pause(0.03)  # keys that come close together share the next frame
 
     async def type(self, text):
         self.app.post_message(events.Paste(text))

@@ -5,9 +5,11 @@ import math
 import subprocess
 
 from support.terminal import TICKETLAB
-from ticketlab.core.history import History, Record
+from ticketlab.core.preparing.plan import make_plan
 from ticketlab.core.run import Run
 from ticketlab.core.settings import Settings
+from ticketlab.core.training.history import History, Record
+from ticketlab.core.training.stopping import EarlyStopping
 
 # On the small made-up tickets, these overfit within a few epochs.
 QUICK = Settings(hidden=32, lr=0.02, batch_size=16, epochs=20, patience=3)
@@ -18,6 +20,10 @@ QUICK_FLAGS = [
 ]
 
 
+def corpus_of(dataset, settings=QUICK):
+    return make_plan(dataset, settings).corpus
+
+
 def finish(dataset, settings=QUICK, store=None, **options):
     with Run(dataset, settings, store, **options) as run:
         return list(run.epochs())[-1]
@@ -25,12 +31,12 @@ def finish(dataset, settings=QUICK, store=None, **options):
 
 def made_up_history(valid_losses, train_losses=None, wrong=10, **settings):
     history = History(Settings(**{"epochs": max(40, len(valid_losses))} | settings))
+    rule = EarlyStopping(history.settings.patience)
     for epoch, valid_loss in enumerate(valid_losses, 1):
         train_loss = train_losses[epoch - 1] if train_losses else 0.2 / epoch
-        stopping = history.stopping
-        waited = 0 if valid_loss < stopping.best_loss else stopping.waited + 1
-        figures = epoch, train_loss, 0.99, valid_loss, 0.98, wrong, math.nan, 0.9, 3.0, waited
-        history = history.plus(Record(*figures, steps=10, weight_size=0.1, memorised=0))
+        stop = rule.should_stop(valid_loss)
+        figures = epoch, train_loss, 0.99, valid_loss, 0.98, wrong, math.nan, 0.9, 3.0, rule.waited
+        history = history.plus(Record(*figures, steps=10, weight_size=0.1, memorised=0), stop)
     return history
 
 

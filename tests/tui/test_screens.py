@@ -8,7 +8,7 @@ import pytest
 from support.pilot import open_lab
 from support.runs import QUICK
 from support.samples import small_rows, write_rows
-from ticketlab.tui.lab import Request
+from ticketlab.tui.state.lab import Request
 
 HOSTILE = "[/b] [link=x \x1b[2J\x1b]0;title\x07 \x9b :smile: `k` {0} \u202e 宽字符"
 TOUR = [

@@ -3,12 +3,15 @@
 import math
 from dataclasses import asdict
 from functools import partial
-from typing import TYPE_CHECKING
 
 import click
 
+from ticketlab.core.comparing import executors
+from ticketlab.core.comparing.results import difference
+from ticketlab.core.comparison import Comparison
 from ticketlab.core.errors import LabError
-from ticketlab.core.settings import Settings, Value
+from ticketlab.core.kinds import Value
+from ticketlab.core.settings import Settings
 from ticketlab.core.tickets import Source
 from ticketlab.core.variants import CONTROLS, MOST_RUNS, Variant, grid, parse_vary, with_controls
 from ticketlab.tui.cli.options import (
@@ -20,11 +23,9 @@ from ticketlab.tui.cli.options import (
     threads_option,
 )
 from ticketlab.tui.cli.output import emit, progress, read_tickets, say, show, terminal_width
-from ticketlab.tui.views.words import plain, settings_line
-
-if TYPE_CHECKING:
-    from ticketlab.core.comparison import Comparison
-    from ticketlab.tui.views.standings import Row
+from ticketlab.tui.views.comparison import Row, make_rows, overlay_panel, results_table
+from ticketlab.tui.views.formatting import plain, settings_line
+from ticketlab.tui.views.verdict import row_verdict, verdict
 
 _FIGURES = ("valid_loss", "valid_acc", "gap", "wrong", "train_loss", "train_acc")
 
@@ -49,21 +50,16 @@ def compare(
     threads: int,
     as_json: bool,
 ) -> None:
-    """Compare settings with each other and with a simple baseline.
-
-    Without --vary: no control, dropout 0.5 and weight decay 0.05. Every run trains all its epochs.
-    """
+    """Without --vary: no control, dropout 0.5 and weight decay 0.05.
+    Every run trains all its epochs."""
     if scheduler and jobs > 1:
         raise LabError("Give either --jobs or --scheduler, not both.")
     variants = _variants(changes, parse_vary(vary), seeds)
-    from ticketlab.core import pools
-    from ticketlab.core.comparison import Comparison
-
-    open_pool: pools.OpenPool = pools.one_thread
+    open_pool: executors.OpenPool = executors.one_thread
     if scheduler:
-        open_pool = partial(pools.cluster, scheduler)
+        open_pool = partial(executors.cluster, scheduler)
     elif jobs > 1:
-        open_pool, threads = partial(pools.processes, jobs), max(1, threads // jobs)
+        open_pool, threads = partial(executors.processes, jobs), max(1, threads // jobs)
 
     comparison = Comparison(read_tickets(source), current_store())
     runs = [run for variant in variants for run in variant.seeded(seeds)]
@@ -87,12 +83,10 @@ def compare(
         except LabError as error:
             say(error)
 
-    from ticketlab.tui.views.standings import make_rows
-
-    rows = make_rows([comparison.standing(variant, seeds) for variant in variants])
+    rows = make_rows([comparison.result(variant, seeds) for variant in variants])
     (_emit_summaries if as_json else _show)(comparison, rows)
-    if comparison.results.problem:
-        say(comparison.results.problem)
+    if comparison.cache.problem:
+        say(comparison.cache.problem)
     if any(map(comparison.failure, runs)):
         raise SystemExit(2 if all(map(comparison.failure, runs)) else 1)
 
@@ -110,7 +104,7 @@ def _variants(
     return with_controls(base, CONTROLS)
 
 
-def _emit_run(comparison: "Comparison", run: Variant) -> None:
+def _emit_run(comparison: Comparison, run: Variant) -> None:
     history = comparison.history(run)
     if failure := comparison.failure(run):
         emit(event="failed", settings=asdict(run.settings), error=failure)
@@ -118,39 +112,33 @@ def _emit_run(comparison: "Comparison", run: Variant) -> None:
     emit(
         event="run",
         settings=asdict(run.settings),
-        best_epoch=history.stopping.best_epoch,
-        stop_epoch=history.stopping.stop_epoch,
+        best_epoch=history.best_epoch,
+        stop_epoch=history.stop_epoch,
         **{figure: getattr(history.best, figure, None) for figure in _FIGURES},
         last={figure: getattr(history.last, figure) for figure in ("epoch", *_FIGURES)},
     )
 
 
-def _emit_summaries(comparison: "Comparison", rows: "list[Row]") -> None:
-    from ticketlab.core.standings import difference
-    from ticketlab.tui.views.verdict import row_verdict
-
+def _emit_summaries(comparison: Comparison, rows: list[Row]) -> None:
     if comparison.baseline:
         emit(event="baseline", **asdict(comparison.baseline))
     for row in rows:
-        found = difference(row.standing, rows[0].standing) if row is not rows[0] else None
+        found = difference(row.result, rows[0].result) if row is not rows[0] else None
         emit(
             event="summary",
             name=row.name,
-            settings=asdict(row.standing.variant.settings),
-            seeds=len(row.standing.finished),
-            best_epochs=row.standing.best_epochs,
-            **{figure: row.standing.at_best(figure) for figure in _FIGURES},
+            settings=asdict(row.result.variant.settings),
+            seeds=len(row.result.finished),
+            best_epochs=row.result.best_epochs,
+            **{figure: row.result.at_best(figure) for figure in _FIGURES},
             against_first=found and asdict(found),
             verdict=row_verdict(row, rows),
         )
 
 
-def _show(comparison: "Comparison", rows: "list[Row]") -> None:
-    from ticketlab.tui.views.standings import overlay_panel, standings_table
-    from ticketlab.tui.views.verdict import verdict
-
+def _show(comparison: Comparison, rows: list[Row]) -> None:
     baseline = comparison.baseline
-    show(standings_table(rows, baseline, terminal_width()))
+    show(results_table(rows, baseline, terminal_width()))
     print()
     show(overlay_panel(rows, baseline, "valid_loss"), height=20)
     for sentence in verdict(rows, baseline, len(comparison.dataset.valid)):

@@ -4,17 +4,19 @@ from dataclasses import asdict, replace
 
 import click
 
+from ticketlab.core.analysis.data_summary import data_summary
 from ticketlab.core.reading.public import PUBLIC_SETS
 from ticketlab.core.settings import Settings
 from ticketlab.core.tickets import Source
 from ticketlab.tui.cli.options import json_option, source_options
 from ticketlab.tui.cli.output import Update, emit, progress, read_tickets, show
-from ticketlab.tui.views.words import plain, size
+from ticketlab.tui.views.data_summary import data_summary_view
+from ticketlab.tui.views.formatting import plain, size
 
 
 @click.group()
 def data() -> None:
-    """Look at a set of tickets, or download a public one."""
+    pass
 
 
 @data.command("show")
@@ -23,14 +25,11 @@ def data() -> None:
 @json_option
 def show_data(place: str | None, source: Source | None, as_json: bool) -> None:
     """The columns, teams, splits and flaws of a set of tickets."""
-    from ticketlab.core.survey import survey
-    from ticketlab.tui.views.survey import survey_view
-
     dataset = read_tickets(source if place is None else replace(source or Source(), place=place))
     with progress("Counting the words"):
-        found = survey(dataset, Settings())
+        found = data_summary(dataset, Settings())
     if not as_json:
-        show(survey_view(found))
+        show(data_summary_view(found))
         return
     emit(
         files={name: asdict(file) for name, file in dataset.files.items()},

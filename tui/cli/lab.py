@@ -1,27 +1,21 @@
-"""`ticketlab` and `ticketlab resume`: the two ways into the lab."""
+"""`ticketlab` itself: it opens the lab, or hands over to a subcommand."""
 
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
 
-from ticketlab.core.reading.places import locate, split_files
-from ticketlab.core.settings import Settings, Value
-from ticketlab.core.storage.store import LAST
+from ticketlab.core.kinds import Value
+from ticketlab.core.settings import Settings
 from ticketlab.core.tickets import Source
 from ticketlab.tui.cli.options import (
     Command,
-    current_store,
     saved_option,
     settings_options,
     source_options,
     threads_option,
 )
-
-if TYPE_CHECKING:
-    from ticketlab.tui.lab import Request
+from ticketlab.tui.cli.subcommands import Subcommands
 
 
 def screen_options(command: Command) -> Command:
@@ -36,7 +30,11 @@ def screen_options(command: Command) -> Command:
     return ascii_option(guide_option(command))
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Subcommands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @source_options
 @settings_options
 @threads_option
@@ -58,41 +56,7 @@ def lab(
         ):
             raise click.UsageError(f"Put the options after the command: ticketlab {command} …")
         return
-    from ticketlab.tui.lab import Request
+    from ticketlab.tui.cli.opening import open_lab  # noqa: PLC0415 - loads Textual
+    from ticketlab.tui.state.lab import Request  # noqa: PLC0415
 
-    _open(Request(source or Source(), Settings().changed(changes)), threads, ascii, guide)
-
-
-@click.command()
-@click.argument("run", default=LAST)
-@source_options
-@threads_option
-@saved_option
-@screen_options
-def resume(
-    run: str, source: Source | None, threads: int, ascii: bool | None, guide: Path | None
-) -> None:
-    """Open the lab on a saved run.
-
-    RUN is an id, a folder, or last (the default). Give --data only if its tickets have moved.
-    """
-    from ticketlab.tui.lab import Request
-
-    stored = current_store().find(run)
-    _open(Request.to_resume(stored, source), threads, ascii, guide)
-
-
-def _open(request: "Request", threads: int, ascii: bool | None, guide: Path | None) -> None:
-    split_files(locate(request.source.place))  # a wrong path is refused before the screen clears
-    if guide:
-        from ticketlab.core.guide.tasks import read_guide
-
-        read_guide(guide)
-    os.environ.setdefault("TEXTUAL_FPS", "240")  # a change waits for the next tick; idle has none
-    from ticketlab.tui.app import LabApp
-    from ticketlab.tui.lab import Options
-    from ticketlab.tui.launch import check_terminal, lacks_glyphs, launch
-
-    check_terminal()
-    ascii = lacks_glyphs() if ascii is None else ascii
-    launch(LabApp(request, Options(current_store(), threads, ascii, guide)))
+    open_lab(Request(source or Source(), Settings().changed(changes)), threads, ascii, guide)

@@ -11,17 +11,10 @@ import sys
 import click
 
 from ticketlab.core.errors import LabError, as_lab_error
-from ticketlab.core.machine import share_one_heap
-from ticketlab.tui.cli import compare, data, improve, route, runs, train
-from ticketlab.tui.cli.lab import lab, resume
+from ticketlab.core.system.limits import share_one_heap
+from ticketlab.tui.cli.lab import lab
 from ticketlab.tui.cli.output import say
-from ticketlab.tui.views.ascii import to_ascii
-
-for command in (
-    *(resume, train.train, route.route, route.test, runs.runs),
-    *(compare.compare, improve.suspects, improve.augment, data.data),
-):
-    lab.add_command(command)
+from ticketlab.tui.terminal.ascii import to_ascii
 
 
 def main() -> None:
@@ -29,6 +22,7 @@ def main() -> None:
         sys.exit("ticketlab needs its stdin and stdout open. Redirect them to /dev/null instead.")
     _never_fail_on_a_glyph()
     share_one_heap()
+    os.environ.setdefault("TEXTUAL_FPS", "240")  # a change waits for the next tick; idle has none
     gc.set_threshold(50_000, 20, 100)  # with torch loaded, a full collection takes four frames
     status = None
     # Taking torch apart at exit costs half a second. Exit handlers added later run before this.

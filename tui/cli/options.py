@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from ticketlab.core.machine import DEFAULT_THREADS
 from ticketlab.core.settings import SETTINGS, Settings
 from ticketlab.core.storage.store import SAVED_VARIABLE, Store
+from ticketlab.core.system.limits import DEFAULT_THREADS
 from ticketlab.core.tickets import BUNDLED, Source
 
 Command = Callable[..., Any]
@@ -47,9 +47,10 @@ def settings_options(command: Command) -> Command:
 
     decorated: Command = with_settings
     for name, setting in reversed(SETTINGS.items()):
-        kind = "KINDS" if setting.choices else "N" if isinstance(setting.default, int) else "X"
         help = f"{setting.help}.  [default: {setting.show(getattr(Settings, name))}]"
-        decorated = click.option(f"--{setting.flag}", metavar=kind, help=help)(decorated)
+        decorated = click.option(f"--{setting.flag}", metavar=setting.kind.placeholder, help=help)(
+            decorated
+        )
     return decorated
 
 

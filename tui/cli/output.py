@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from ticketlab.core.tickets import Dataset, Source
-from ticketlab.tui.views.words import plain, plain_lines
+from ticketlab.tui.views.formatting import plain, plain_lines
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -22,7 +22,7 @@ def say(message: object) -> None:
 
 
 def show(view: "RenderableType", height: int | None = None) -> None:
-    from ticketlab.tui.views.look import make_console
+    from ticketlab.tui.views.theme import make_console  # noqa: PLC0415
 
     # Our tables are never wrapped, and in a pipe they are not cut short either.
     width = terminal_width() or (1000 if getattr(view, "no_wrap", False) else 100)
@@ -52,9 +52,9 @@ def progress(words: str) -> Iterator[Update]:
     if not sys.stderr.isatty():
         yield lambda *_: None
         return
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn  # noqa: PLC0415
 
-    from ticketlab.tui.views.look import make_console
+    from ticketlab.tui.views.theme import make_console  # noqa: PLC0415
 
     with Progress(
         TextColumn("{task.description}", markup=False),
@@ -70,7 +70,7 @@ def progress(words: str) -> Iterator[Update]:
 
 
 def read_tickets(source: Source | None) -> Dataset:
-    from ticketlab.core.reading.load import load_dataset
+    from ticketlab.core.reading.load import load_dataset  # noqa: PLC0415
 
     with progress("Reading the tickets") as update:
         return load_dataset(source or Source(), update)

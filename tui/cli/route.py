@@ -1,35 +1,29 @@
-"""`ticketlab route` and `ticketlab test`: a stored router at work."""
+"""`ticketlab route`: a stored router at work."""
 
 import io
 import json
 import math
 import sys
 from collections.abc import Iterable
-from dataclasses import asdict
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from ticketlab.core.batching import in_batches
 from ticketlab.core.errors import LabError
-from ticketlab.core.machine import load_torch
-from ticketlab.core.tickets import Source
+from ticketlab.core.inputs.batching import in_batches
+from ticketlab.core.reading.columns import Entry
+from ticketlab.core.reading.unlabelled import arriving_lines, read_unlabelled
+from ticketlab.core.routing import Routed, TrainedRouter
 from ticketlab.tui.cli.options import (
     current_store,
     json_option,
     saved_option,
-    source_options,
 )
-from ticketlab.tui.cli.output import emit, progress, read_tickets, say, show
+from ticketlab.tui.cli.output import say
 from ticketlab.tui.exports import write_csv
-from ticketlab.tui.views.words import count, number, plain
-
-if TYPE_CHECKING:
-    from ticketlab.core.reading.columns import Entry
-    from ticketlab.core.routing import Routed
+from ticketlab.tui.views.formatting import count, number, plain
 
 
 @click.command()
@@ -50,10 +44,8 @@ def route(
     out: Path | None,
     as_json: bool,
 ) -> None:
-    """Send tickets to teams with a saved router.
-
-    RUN is an id, a folder, or last. Without TEXT or --file, reads one ticket a line from stdin.
-    """
+    """RUN is an id, a folder, or last.
+    Without TEXT or --file, reads one ticket a line from stdin."""
     if not 0 <= unsure_below <= 1:
         raise LabError(f"--unsure-below must be a probability from 0 to 1, not {unsure_below}.")
     if texts and file:
@@ -62,9 +54,6 @@ def route(
         raise LabError("--out writes CSV. For JSON in a file, use: --json > FILE")
     stored = current_store().find(run)
     batches = _batches(texts, file, text_column, stored.origin.source.text_columns)
-    load_torch()
-    from ticketlab.core.routing import TrainedRouter
-
     router = TrainedRouter.stored_in(stored)
     answered = (
         zip(batch, router.route([entry.text for entry in batch], unsure_below), strict=True)
@@ -87,7 +76,7 @@ def route(
         print("".join(f"{line}\n" for line in printed), end="", flush=True)
 
 
-def _json_line(answer: "Routed") -> str:
+def _json_line(answer: Routed) -> str:
     before, after = _json_around_probability(answer.team, answer.unsure)
     return f"{before}{answer.probability if math.isfinite(answer.probability) else 'null'}{after}"
 
@@ -99,7 +88,7 @@ def _json_around_probability(team: str, unsure: bool) -> tuple[str, str]:
     return before, after
 
 
-def _line(text: str, answer: "Routed", team_width: int) -> str:
+def _line(text: str, answer: Routed, team_width: int) -> str:
     said = f"{plain(answer.team)} {number(answer.probability, 3)}"
     return f"{said:{team_width + 6}}  {'unsure' * answer.unsure:6}  {plain(text, 56)}"
 
@@ -109,10 +98,7 @@ def _batches(
     file: str | None,
     text_columns: tuple[str, ...],
     trained_on: tuple[str, ...],
-) -> Iterable[list["Entry"]]:
-    from ticketlab.core.reading.columns import Entry
-    from ticketlab.core.reading.unlabelled import arriving_lines, read_unlabelled
-
+) -> Iterable[list[Entry]]:
     if texts and texts != ("-",):
         return [[Entry(str(n), text, "") for n, text in enumerate(texts, 1)]]
     if file and Path(file).is_fifo():
@@ -124,36 +110,3 @@ def _batches(
         say("Type one ticket a line. Ctrl+D ends.")
     assert isinstance(sys.stdin.buffer, io.BufferedIOBase)
     return arriving_lines(sys.stdin.buffer)
-
-
-@click.command()
-@click.argument("run")
-@source_options
-@saved_option
-@json_option
-def test(run: str, source: Source | None, as_json: bool) -> None:
-    """Measure a saved router on the test set. Do it once, at the end.
-
-    RUN is an id, a folder, or last. Give --data only if its tickets have moved.
-    """
-    store = current_store()
-    stored = store.find(run)
-    dataset = read_tickets(stored.source(source))
-    stored.check_tickets(dataset)
-    with progress("Measuring"):
-        load_torch()
-        from ticketlab.core.exam import sit_exam
-        from ticketlab.core.routing import TrainedRouter
-
-        router = TrainedRouter.stored_in(stored)
-        exam = sit_exam(router, dataset, store)
-    from ticketlab.tui.views.exam import exam_view, look_sentence
-
-    if as_json:
-        emit(run=stored.id, epoch=router.epoch, **asdict(exam))
-        say(look_sentence(exam))
-    else:
-        print(f"Run {plain(stored.id)}, weights of epoch {router.epoch}")
-        show(exam_view(exam))
-    if dataset.left_out:
-        say(f"{count(sum(dataset.left_out.values()), 'row')} left out: see ticketlab data show.")

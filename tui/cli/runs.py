@@ -9,15 +9,17 @@ from ticketlab.core.errors import LabError
 from ticketlab.core.storage.stored import Unreadable
 from ticketlab.tui.cli.options import current_store, json_option, saved_option
 from ticketlab.tui.cli.output import emit, say, show, terminal_width
-from ticketlab.tui.cli.train import JsonPrinter, Printer, TablePrinter
+from ticketlab.tui.cli.printers import JsonPrinter, Printer, TablePrinter
 from ticketlab.tui.exports import free_name, new_file, write_csv
-from ticketlab.tui.views.words import count, plain, size
+from ticketlab.tui.views.curves import chart_panel
+from ticketlab.tui.views.formatting import count, plain, size
+from ticketlab.tui.views.runs import report, runs_table, state_word
 
 
 @click.group()
 @saved_option
 def runs() -> None:
-    """List, show, export or delete saved runs. RUN is an id, a folder, or last."""
+    """RUN is an id, a folder, or last."""
 
 
 @runs.command("list")
@@ -25,8 +27,6 @@ def runs() -> None:
 @json_option
 def list_runs(as_json: bool) -> None:
     """The saved runs, the most recently used first."""
-    from ticketlab.tui.views.runs import runs_table, state_word
-
     store = current_store()
     found = list(store.runs())
     if as_json:
@@ -38,7 +38,7 @@ def list_runs(as_json: bool) -> None:
                     run=run.id,
                     state=state_word(run.history),
                     epochs=len(run.history),
-                    best_epoch=run.history.stopping.best_epoch,
+                    best_epoch=run.history.best_epoch,
                     bytes=run.bytes_on_disk,
                     data=run.origin.source.place,
                     settings=asdict(run.settings),
@@ -63,8 +63,6 @@ def show_run(run: str, as_json: bool) -> None:
     for record in history.records:
         printer.epoch(record, stored.settings.patience)
     if not as_json:
-        from ticketlab.tui.views.curves import chart_panel
-
         print()
         show(chart_panel("Loss", history, len(history)), height=16)
     printer.end(history, stored.id)
@@ -78,8 +76,6 @@ def show_run(run: str, as_json: bool) -> None:
 @saved_option
 def export(run: str, out: Path) -> None:
     """Write a run's epochs as CSV, and a one-page report to hand in."""
-    from ticketlab.tui.views.runs import report
-
     stored = current_store().find(run)
     try:
         out.mkdir(parents=True, exist_ok=True)

@@ -11,12 +11,13 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from ticketlab.tui.canvas import Canvas
-from ticketlab.tui.cursor import Cursor
-from ticketlab.tui.keys import cursor_keys
-from ticketlab.tui.lab import Lab
+from ticketlab.tui.state.lab import Lab
 from ticketlab.tui.views.chrome import Hints, key_line
-from ticketlab.tui.views.look import Fitted, make_console
+from ticketlab.tui.views.shapes import Fitted
+from ticketlab.tui.views.theme import make_console
+from ticketlab.tui.widgets.canvas import Canvas
+from ticketlab.tui.widgets.cursor import Cursor
+from ticketlab.tui.widgets.keys import cursor_keys
 
 _WIDEST = 100
 

@@ -8,9 +8,9 @@ from textual.binding import Binding
 
 from ticketlab.core.reading.columns import UnclearColumns
 from ticketlab.tui.dialogs.base import Picker
-from ticketlab.tui.lab import Lab
-from ticketlab.tui.views.look import lines, table, with_keys
-from ticketlab.tui.views.words import plain
+from ticketlab.tui.state.lab import Lab
+from ticketlab.tui.views.formatting import plain
+from ticketlab.tui.views.shapes import lines, table, with_keys
 
 
 class ColumnPicker(Picker):

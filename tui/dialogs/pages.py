@@ -1,20 +1,16 @@
 """The help, what is in the tickets, and one ticket in full."""
 
-from typing import TYPE_CHECKING
-
 from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.binding import Binding
 
+from ticketlab.core.analysis.data_summary import DataSummary, data_summary
 from ticketlab.core.tickets import Ticket
 from ticketlab.tui.dialogs.base import Page
-from ticketlab.tui.lab import Lab
-from ticketlab.tui.views.look import table
-from ticketlab.tui.views.survey import survey_view
-from ticketlab.tui.views.words import plain, plain_lines
-
-if TYPE_CHECKING:
-    from ticketlab.core.survey import Survey
+from ticketlab.tui.state.lab import Lab
+from ticketlab.tui.views.data_summary import data_summary_view
+from ticketlab.tui.views.formatting import plain, plain_lines
+from ticketlab.tui.views.shapes import table
 
 _MOST_CHARACTERS = 20_000  # of a ticket: each scroll wraps them again
 
@@ -55,19 +51,17 @@ class HelpPage(Page):
 class DataPage(Page):
     BINDINGS = [Binding("d", "close")]
     heading = "The tickets"
-    _survey: "Survey | None" = None
+    _summary: DataSummary | None = None
     _asked = False
 
     def view(self) -> RenderableType:
         if self.lab.plan and not self._asked:
-            from ticketlab.core.survey import survey
-
             self._asked, plan = True, self.lab.plan
-            self.lab.compute(lambda: survey(plan.dataset, plan.settings), self._surveyed)
-        return survey_view(self._survey) if self._survey else Text("Counting…", "muted")
+            self.lab.compute(lambda: data_summary(plan.dataset, plan.settings), self._summarised)
+        return data_summary_view(self._summary) if self._summary else Text("Counting…", "muted")
 
-    def _surveyed(self, survey: "Survey") -> None:
-        self._survey = survey
+    def _summarised(self, data_summary: DataSummary) -> None:
+        self._summary = data_summary
 
 
 class TicketPage(Page):

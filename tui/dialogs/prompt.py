@@ -7,10 +7,10 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from ticketlab.core.errors import LabError
-from ticketlab.tui.canvas import Canvas
 from ticketlab.tui.dialogs.base import Dialog
-from ticketlab.tui.lab import Lab
-from ticketlab.tui.views.words import plain
+from ticketlab.tui.state.lab import Lab
+from ticketlab.tui.views.formatting import plain
+from ticketlab.tui.widgets.canvas import Canvas
 
 
 class Field(Input):

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from ticketlab.core.storage.stored import StoredRun, Unreadable
 from ticketlab.tui.dialogs.base import Picker
-from ticketlab.tui.lab import Lab, Request
+from ticketlab.tui.state.lab import Lab, Request
 from ticketlab.tui.views.runs import runs_table
 
 

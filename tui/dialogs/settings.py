@@ -9,14 +9,14 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from ticketlab.core.errors import LabError
-from ticketlab.core.machine import check_memory
 from ticketlab.core.settings import PRESETS, SETTINGS, Settings
-from ticketlab.tui.canvas import Canvas
+from ticketlab.core.system.limits import check_memory
 from ticketlab.tui.dialogs.base import Dialog
 from ticketlab.tui.dialogs.prompt import Field
-from ticketlab.tui.lab import Lab
-from ticketlab.tui.views.look import table
-from ticketlab.tui.views.words import plain
+from ticketlab.tui.state.lab import Lab
+from ticketlab.tui.views.formatting import plain
+from ticketlab.tui.views.shapes import table
+from ticketlab.tui.widgets.canvas import Canvas
 
 
 class _Presets(Canvas, can_focus=True):
@@ -54,14 +54,14 @@ class SettingsForm(Dialog):
             Text.assemble((f"{n + 1} ", "key"), (name, "chosen" if n == current else ""))
             for n, name in enumerate(PRESETS)
         ]
-        rows = [[_name("presets", focused), *names[:3]], [Text(), *names[3:]]]
+        rows = [[_name("presets", focused), *names[:3]], [Text(), *names[3:6]]]
         self.show("presets", table([], rows, "llll"))
         for name, setting in SETTINGS.items():
             self.show(f"{name}-name", _name(name, focused))
             self.show(f"{name}-help", Text(setting.help, "muted", no_wrap=True))
         advice = "Choose a preset with its number or ←→, or go down to change a value."
         if focused in SETTINGS:
-            advice = f"Type {SETTINGS[focused].allowed}."
+            advice = f"Type {SETTINGS[focused].kind.allowed}."
         self.show("advice", Text(self._error, "bad") if self._error else Text(advice, "muted"))
 
     def on_descendant_focus(self) -> None:

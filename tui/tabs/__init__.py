@@ -1,1 +1,1 @@
-"""One module for each tab of the lab."""
+"""One folder for each tab of the lab."""

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, ClassVar
 from rich.console import RenderableType
 from textual.widget import Widget
 
-from ticketlab.tui.canvas import Canvas
-from ticketlab.tui.lab import Lab
+from ticketlab.tui.state.lab import Lab
+from ticketlab.tui.widgets.canvas import Canvas
 
 if TYPE_CHECKING:
     from ticketlab.tui.views.chrome import Hints

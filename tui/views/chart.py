@@ -12,7 +12,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 
 from ticketlab.tui.views.axes import Axis, epoch_axis, linear_axis, log_axis
-from ticketlab.tui.views.look import STYLES
+from ticketlab.tui.views.theme import STYLES
 
 Point = tuple[float, float]
 Values = Sequence[float]  # the first is epoch 1's
@@ -101,7 +101,7 @@ class _Plot:
     """plotext's one figure, in cells: (3.5, 0.5) is the middle of the fourth bottom cell."""
 
     def __init__(self, x: Axis, y: Axis, width: int, height: int) -> None:
-        import plotext  # not before it is needed: it would delay the lab's first frame
+        import plotext  # not before it is needed: it would delay the lab's first frame  # noqa: PLC0415
 
         self._plotext, self._figure, self._x, self._y = plotext, plotext.figure, x, y
         plotext.terminal.limit(False, False)

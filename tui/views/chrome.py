@@ -7,14 +7,14 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from ticketlab.core.history import Ending
-from ticketlab.tui.playback import PACES
-from ticketlab.tui.views.look import Fitted, apart, key_hints, lines, with_keys
+from ticketlab.core.training.history import Ending
+from ticketlab.tui.state.playback import PACES
+from ticketlab.tui.views.formatting import count, plain, settings_line
 from ticketlab.tui.views.sentences import ENDING_WORDS, ending_lines
-from ticketlab.tui.views.words import count, plain, settings_line
+from ticketlab.tui.views.shapes import Fitted, apart, key_hints, lines, with_keys
 
 if TYPE_CHECKING:
-    from ticketlab.tui.lab import Lab
+    from ticketlab.tui.state.lab import Lab
 
 Hints = Sequence[tuple[str, str]]
 

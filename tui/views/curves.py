@@ -5,9 +5,9 @@ from dataclasses import replace
 from rich.panel import Panel
 from rich.text import Text
 
-from ticketlab.core.history import History
+from ticketlab.core.training.history import History
 from ticketlab.tui.views.chart import Chart, Curve, Mark, Shade
-from ticketlab.tui.views.look import panel
+from ticketlab.tui.views.shapes import panel
 
 KINDS = ("Loss", "Gap", "Accuracy", "Confidence")
 _LEGENDS = {
@@ -21,7 +21,7 @@ _LEGENDS = {
 def run_chart(kind: str, whole: History, epoch: int, log: bool = False) -> Chart:
     """The curves up to `epoch`, on the whole run's axes: reviewing moves only the curves."""
     shown = whole.until(epoch)
-    chart = Chart([], whole.settings.epochs, reach=len(whole), stop=shown.stopping.stop_epoch)
+    chart = Chart([], whole.settings.epochs, reach=len(whole), stop=shown.stop_epoch)
     dashed, solid = {
         "Loss": ("train_loss", "valid_loss"),
         "Gap": (None, "gap"),
@@ -64,9 +64,5 @@ def legend(name: str, entries: list[tuple[str, str, str]]) -> Text:
 
 
 def chart_panel(kind: str, whole: History, epoch: int, log: bool = False) -> Panel:
-    note = (
-        "dotted: after the best"
-        if epoch > (whole.until(epoch).stopping.best_epoch or epoch)
-        else ""
-    )
+    note = "dotted: after the best" if epoch > (whole.until(epoch).best_epoch or epoch) else ""
     return panel(chart_title(kind, log), run_chart(kind, whole, epoch, log), note, padding=0)

@@ -5,16 +5,15 @@ from collections.abc import Callable
 from rich.panel import Panel
 from rich.text import Text
 
-from ticketlab.core.history import History, Record
-from ticketlab.tui.views.look import Fitted, lines, panel, table
-from ticketlab.tui.views.words import NOTHING, count, number, percent
+from ticketlab.core.training.history import History, Record
+from ticketlab.tui.views.formatting import NOTHING, count, number, percent
+from ticketlab.tui.views.shapes import Fitted, lines, panel, table
 
 EPOCH_HEADER = ("epoch", "train loss", "valid loss", "gap", "accuracy", "wrong", "patience")
 
 
 def patience_panel(history: History) -> Panel:
-    stopping, best = history.stopping, history.best
-    limit, waited = stopping.patience, stopping.waited
+    limit, waited, best = history.settings.patience, history.waited, history.best
     before = history.records[-2].waited if len(history) > 1 else 0
 
     def draw(width: int, _height: int) -> Text:

@@ -7,14 +7,16 @@ from io import StringIO
 from rich.console import RenderableType
 from rich.text import Text
 
-from ticketlab.core.history import History
 from ticketlab.core.settings import SETTINGS, Settings
 from ticketlab.core.storage.stored import StoredRun, Unreadable
 from ticketlab.core.tickets import BUNDLED
+from ticketlab.core.training.history import History
+from ticketlab.core.variants import Variant
 from ticketlab.tui.views.curves import chart_panel
-from ticketlab.tui.views.look import make_console, table
+from ticketlab.tui.views.formatting import NOTHING, number, percent, plain, setting_words, size
 from ticketlab.tui.views.sentences import ENDING_WORDS, ending_sentence
-from ticketlab.tui.views.words import NOTHING, number, percent, plain, setting_words, size
+from ticketlab.tui.views.shapes import table
+from ticketlab.tui.views.theme import make_console
 
 
 def state_word(history: History) -> str:
@@ -63,7 +65,7 @@ def repeat_command(run: StoredRun) -> str:
         words += ["--label-column", source.label_column]
     for setting, value in settings.differences(Settings()).items():
         words += [f"--{setting.flag}", setting.show(value)]
-    if run.settings.augment == "none" and run.copies():  # reviewed copies exist only in the run
+    if Variant(run.settings, run.copies()).copies:  # approved copies exist only in the run
         words = ["ticketlab", "train", "--resume", run.id]
     return plain(shlex.join(words))
 

@@ -1,25 +1,30 @@
 """What a run's figures mean, in words."""
 
+import math
 from typing import TYPE_CHECKING
 
-from ticketlab.core.decay import shrinking
-from ticketlab.core.diagnosis import Diagnosis, diagnose
-from ticketlab.core.history import Ending, History
+from ticketlab.core.analysis.decay import shrinking
+from ticketlab.core.analysis.diagnosis import Diagnosis, diagnose
 from ticketlab.core.tickets import Dataset
-from ticketlab.tui.views.words import count, number, percent
+from ticketlab.core.training.history import Ending, History
+from ticketlab.tui.views.formatting import count, number, percent
 
 if TYPE_CHECKING:
-    from ticketlab.core.vocabulary import Vocabulary
+    from ticketlab.core.inputs.vocabulary import Vocabulary
 
 ENDING_WORDS: dict[Ending | None, str] = {
     Ending.PATIENCE: "stopped",
     Ending.EPOCHS: "finished",
     Ending.DIVERGED: "diverged",
 }
-REPLAY_DIFFERS = (
-    "This machine or version gives slightly other losses than the stored run's, so it goes on "
-    "as a new run. The stored one is untouched."
-)
+
+
+def replay_sentence(difference: float) -> str:
+    how = f"by up to {difference:.2g}" if math.isfinite(difference) else "and one of them diverged"
+    return (
+        f"The losses here differ from the stored run's {how} (another machine or version), so "
+        "this goes on as a new run. The stored one is untouched."
+    )
 
 
 def caveats(dataset: Dataset, vocabulary: "Vocabulary") -> list[str]:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from ticketlab.tui.views.look import table
-from ticketlab.tui.views.words import number, plain
+from ticketlab.tui.views.formatting import number, plain
+from ticketlab.tui.views.shapes import table
 
 if TYPE_CHECKING:
     from ticketlab.core.suspects import Suspect

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from ticketlab.core.standings import Baseline, Difference, difference, duel
-from ticketlab.tui.views.standings import Row
-from ticketlab.tui.views.words import count, number, percent
+from ticketlab.core.comparing.results import Baseline, Difference, against_baseline, difference
+from ticketlab.tui.views.comparison import Row
+from ticketlab.tui.views.formatting import count, number, percent
 
 
 def verdict(rows: Sequence[Row], baseline: Baseline | None, valid_tickets: int) -> list[str]:
@@ -12,7 +12,7 @@ def verdict(rows: Sequence[Row], baseline: Baseline | None, valid_tickets: int) 
     said = [sentence for row in rows if (sentence := row_verdict(row, rows))]
     if baseline and (sentence := baseline_verdict(rows, baseline)):
         said.append(sentence)
-    seeds = max((len(row.standing.finished) for row in rows), default=0)
+    seeds = max((len(row.result.finished) for row in rows), default=0)
     if seeds == 1:
         said.append("This is one seed, which cannot tell a small effect from luck.")
     elif seeds:
@@ -25,19 +25,19 @@ def verdict(rows: Sequence[Row], baseline: Baseline | None, valid_tickets: int) 
 
 def row_verdict(row: Row, rows: Sequence[Row]) -> str:
     """Against the first row that is not hidden."""
-    standing, reference = row.standing, next((r for r in rows if not r.hidden), row)
-    if standing.failure:
-        return f"{row.name} failed: {standing.failure}"
-    if not standing.finished:
-        diverged = any(h.last and h.last.diverged for h in standing.histories)
+    result, reference = row.result, next((r for r in rows if not r.hidden), row)
+    if result.failure:
+        return f"{row.name} failed: {result.failure}"
+    if not result.finished:
+        diverged = any(h.last and h.last.diverged for h in result.histories)
         return f"{row.name} diverged before it had a best epoch." if diverged else ""
-    epochs = ", ".join(map(str, standing.best_epochs))
+    epochs = ", ".join(map(str, result.best_epochs))
     if row is reference:
-        rises = all(h.best is not h.last for h in standing.finished)
+        rises = all(h.best is not h.last for h in result.finished)
         turn = "turns upward after" if rises else "is lowest at"
-        each = ", seed by seed" if len(standing.finished) > 1 else ""
+        each = ", seed by seed" if len(result.finished) > 1 else ""
         return f"{row.name}: the validation loss {turn} epoch {epochs}{each}."
-    found = difference(standing, reference.standing)
+    found = difference(result, reference.result)
     if found is None:
         return ""
     lowest = f" Best epochs: {epochs}." if found.seeds > 1 else ""
@@ -73,10 +73,10 @@ def _how_many(tickets: float, thing: str = "ticket") -> str:
 
 
 def baseline_verdict(rows: Sequence[Row], baseline: Baseline) -> str:
-    found = duel([row.standing for row in rows], baseline)
+    found = against_baseline([row.result for row in rows], baseline)
     if found is None:
         return ""
-    name = next(row.name for row in rows if row.standing is found.network)
+    name = next(row.name for row in rows if row.result is found.network)
     scores = f"{percent(baseline.valid_acc)} against {percent(found.network.at_best('valid_acc'))}"
     outcome = "ties with the best network"
     if found.tickets:

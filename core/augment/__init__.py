@@ -1,0 +1,1 @@
+"""Changed copies of training tickets: the rules, their risk, and a person's approval."""

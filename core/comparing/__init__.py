@@ -1,0 +1,1 @@
+"""What comparisons are made of: statistics, baselines, executors and the results' cache."""

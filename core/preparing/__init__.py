@@ -1,0 +1,1 @@
+"""From tickets and settings to all that a run needs before its first epoch."""

@@ -1,0 +1,1 @@
+"""The machine that ticketlab runs on: its folders, and limits on threads and memory."""

@@ -1,0 +1,48 @@
+"""Limits on threads and memory."""
+
+import ctypes
+import os
+from typing import TYPE_CHECKING
+
+from ticketlab.core.errors import LabError
+from ticketlab.core.settings import Settings
+
+if TYPE_CHECKING:
+    from ticketlab.core.inputs.corpus import Corpus
+
+MEMORY_VARIABLE = "TICKETLAB_MEMORY_GB"
+DEFAULT_MEMORY_GB = 2
+DEFAULT_THREADS = min(2, os.cpu_count() or 1)
+_M_ARENA_MAX = -8  # from glibc's malloc.h
+
+
+def share_one_heap() -> None:
+    """For a program that owns its process, before it starts threads.
+
+    glibc gives each thread a heap, whose freed memory no other can use: 50 MB in the lab.
+    """
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(_M_ARENA_MAX, 1)
+
+
+def check_memory(corpus: "Corpus", settings: Settings) -> None:
+    """Refuse a router that would take more than a fair share of the machine."""
+    # The weights, AdamW's two averages, the kept copy, the next one, and two to write its file.
+    copies = 7 * corpus.parameters(settings.hidden)
+    tickets = min(max(settings.batch_size, 1024), len(corpus.train))
+    activations = 8 * tickets * (settings.hidden + len(corpus.teams))
+    needed, limit = 4 * (copies + activations) / 1e9, _memory_limit()
+    if needed > limit:
+        raise LabError(
+            f"A router with {settings.hidden:,} hidden neurons and {len(corpus.vocabulary):,} "
+            f"columns needs about {needed:,.1f} GB, and the limit is {limit:g} GB.\n"
+            f"Lower --hidden or --max-vocabulary, or set {MEMORY_VARIABLE} to lift the limit."
+        )
+
+
+def _memory_limit() -> float:
+    given = os.environ.get(MEMORY_VARIABLE) or DEFAULT_MEMORY_GB
+    try:
+        return float(given)
+    except ValueError:
+        raise LabError(f"{MEMORY_VARIABLE} must be a number of gigabytes, not {given!r}.") from None

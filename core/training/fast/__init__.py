@@ -1,0 +1,1 @@
+"""What makes training fast: a sparse first layer, and its optimizer."""

@@ -1,0 +1,166 @@
+import re
+
+import pytest
+from textual.timer import Timer
+
+from support.pilot import open_lab
+from support.runs import QUICK, finish
+from support.samples import small_rows, write_rows
+from ticketlab.core.run import Run
+from ticketlab.tui.state.lab import Request
+
+ANSWER = r"(?:billing|repairs|shipping) \d\.\d{3}"
+
+
+async def test_steps_show_the_runs_own_figures_and_presses_wait_their_turn(folder, dataset):
+    third = finish(dataset).history.records[2]
+    async with open_lab(folder) as student:
+        assert "Epoch 0/20" in student.screen
+        await student.press("space", "space", "space")
+        await student.see("Epoch 3/20")
+        await student.settle()
+        assert f"valid loss {third.valid_loss:.4f}" in student.prose
+        assert f"wrong tickets {third.wrong}/60" in student.prose
+        assert len(student.lab.store.find().history) == 3
+
+
+async def test_the_counter_fills_the_run_stops_and_c_carries_on(folder, dataset):
+    stopped = finish(dataset).history
+    best, stop = stopped.best.epoch, len(stopped)
+    async with open_lab(folder) as student:
+        await student.press("p", *"+++")
+        await student.see(f"Stopped at epoch {stop}, kept epoch {best} .* saved {20 - stop} epochs")
+        await student.press("space", "left")
+        await student.see(f"Epoch {stop - 1}/20 .* Patience 2/3 .* ■ ■ □")
+        await student.press("b")
+        await student.see(f"Epoch {best}/20 .* Patience 0/3 .* □ □ □")
+        await student.press("home")
+        await student.see("Epoch 1/20")
+        await student.press("end", "c")
+        await student.see("Epoch 20/20 .* Finished, kept epoch")
+
+
+async def test_only_train_mode_gives_different_answers(folder):
+    async with open_lab(folder) as student:
+        await student.train_to_the_stop()
+        steady = re.findall(ANSWER, student.screen)
+        await student.press("m")
+        await student.see("TRAIN mode")
+        varied = re.findall(ANSWER, student.screen)
+        assert (len(steady), len(set(steady)), len(set(varied))) == (5, 1, 5)
+        await student.press("a")
+        await student.until(lambda: re.findall(ANSWER, student.screen) != varied)
+        await student.press("m", "t", *"q: late van", "enter")
+        await student.see("EVAL mode .* “q: late van”")
+        [answer] = student.lab.state.kept.route("q: late van")
+        assert student.screen.count(f"{answer.team} {answer.probability:.3f}") == 5
+
+
+async def test_a_preset_restarts_the_run_and_without_dropout_nothing_varies(folder):
+    async with open_lab(folder) as student:
+        await student.press("space", "s", "1", "enter", "space", "m")
+        await student.see("512 hidden · dropout 0 · .* Nothing varies: with dropout 0")
+        assert "Epoch 1/20" in student.screen
+
+
+@pytest.mark.parametrize(("typed", "cause"), [("x", "must be a whole number"), ("99999999", "GB")])
+async def test_the_form_refuses_a_bad_value_and_the_run_is_untouched(folder, typed, cause):
+    async with open_lab(folder) as student:
+        await student.press("space")
+        await student.see("Epoch 1/")
+        await student.press("s", "down", *typed, "enter")
+        await student.see(cause)
+        await student.press("escape", "space")
+        await student.see("Epoch 2/20 shop · 32 hidden")
+
+
+async def test_settings_that_turn_out_impossible_leave_the_run_as_it_was(folder):
+    async with open_lab(folder) as student:
+        await student.press("space")
+        await student.see("Epoch 1/")
+        await student.press("s", *["up"] * 7, *"999", "enter")
+        await student.see("Epoch 1/20 .* at most 75")
+        await student.press("space")
+        await student.see("Epoch 2/20")
+
+
+async def test_v_cycles_the_charts_and_help_opens_and_closes(folder):
+    async with open_lab(folder) as student:
+        await student.train_to_the_stop()
+        for key, title in zip(
+            "vvvvl", ["Gap", "Accuracy", "Confidence", "Loss", "Log loss"], strict=True
+        ):
+            await student.press(key)
+            await student.see(f"╭─ {title} ")
+        await student.press("question_mark")
+        await student.see("Train one more epoch")
+        await student.press("escape", "r")
+        await student.see("Epoch 0/20")
+
+
+async def test_an_unfinished_run_is_mentioned_and_o_reopens_it(folder, dataset, store):
+    with Run(dataset, QUICK, store) as run:
+        first = [run.step() for _ in range(2)][-1]
+    async with open_lab() as student:
+        await student.see("unfinished, at epoch 2 of 20: o reopens it")
+        await student.press("o", "enter")
+        await student.see("Epoch 2/20 shop")
+        await student.train_to_the_stop()
+        await student.press("4")
+        await student.see("Validation tickets: 60 of 60")
+    assert [(run.id, run.history) for run in store.runs()] == [
+        (first.run_id, finish(dataset).history)
+    ]
+
+
+async def test_a_run_on_changed_tickets_is_not_resumed(folder, dataset, store):
+    finish(dataset, store=store)
+    write_rows(folder / "train.csv", small_rows(140))
+    async with open_lab(request=Request.to_resume(store.find())) as student:
+        await student.until(lambda: student.app.return_value)
+    assert "train.csv" in str(student.app.return_value)
+
+
+async def test_when_saving_fails_the_lab_says_so_and_goes_on(folder, store):
+    store.root.write_text("a file in the way")
+    async with open_lab(folder) as student:
+        await student.press("space", "space")
+        await student.see("Epoch 2/20 .* Not saved")
+
+
+async def test_unclear_columns_are_asked_for_with_samples(tmp_path):
+    rows = [(team, "x", text) for text, team in small_rows()]
+    async with open_lab(write_rows(tmp_path / "a.csv", rows, ("wer", "egal", "was"))) as student:
+        await student.see("tickets' text.* wer billing · repairs")
+        await student.press("down", "down", "enter", "enter")  # the text cannot be the team too
+        await student.see("holds the team")
+        await student.press("up", "up", "enter", "space", "d")
+        await student.see("text from “was”, team from “wer”")
+        await student.press("escape")
+        await student.see("Epoch 1/20")
+
+
+async def test_reconnecting_while_the_old_lab_trains_on_goes_on_under_a_new_id(
+    folder, dataset, store
+):
+    with Run(dataset, QUICK, store) as old:
+        old.step()
+        request = Request.to_resume(store.find())
+        old.step()
+        async with open_lab(request=request) as student:
+            await student.train_to_the_stop()
+            assert student.lab.state.run_id != old.state.run_id
+    assert [len(run.history) for run in store.runs()] == [len(finish(dataset).history), 2]
+
+
+async def test_play_and_frames_survive_textual_dropping_its_late_timers(folder, monkeypatch):
+    async def always_late(timer):
+        if timer._repeat is None:
+            await on_time(timer)
+
+    on_time = Timer._run
+    monkeypatch.setattr(Timer, "_run", always_late)
+    async with open_lab(folder) as student:
+        await student.see("paused")
+        await student.press("plus", "plus", "p")
+        await student.see("Stopped at", timeout=20)

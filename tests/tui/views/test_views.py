@@ -1,0 +1,99 @@
+import math
+import re
+import unicodedata
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support.runs import made_up_history
+from ticketlab import tui
+from ticketlab.core.comparing.results import Baseline, VariantResult
+from ticketlab.core.guide.tasks import TABS, VIEWS
+from ticketlab.core.variants import Variant
+from ticketlab.tui import main_screen
+from ticketlab.tui.tabs.compare import tab as compare
+from ticketlab.tui.tabs.tickets import tab as tickets
+from ticketlab.tui.terminal.ascii import to_ascii
+from ticketlab.tui.views import chart
+from ticketlab.tui.views.comparison import make_rows
+from ticketlab.tui.views.curves import KINDS, run_chart
+from ticketlab.tui.views.formatting import plain
+from ticketlab.tui.views.runs import as_plain_text
+from ticketlab.tui.views.verdict import verdict
+
+LOSSES = st.lists(
+    st.floats(0, 3.5e38) | st.floats(0, 2) | st.sampled_from([math.nan, math.inf]),
+    min_size=1,
+    max_size=45,
+)
+
+
+@settings(max_examples=300)
+@given(
+    LOSSES, LOSSES, st.sampled_from(KINDS), st.booleans(), st.integers(1, 150), st.integers(1, 45)
+)
+def test_plotext_only_ever_gets_points_on_its_canvas(
+    monkeypatch, valid, train, kind, log, width, height
+):
+    def checked(plot, points, *rest):
+        assert all(0 <= x <= plot._x.cells and 0 <= y <= plot._y.cells for x, y in points)
+        return real(plot, points, *rest)
+
+    history, real = made_up_history(valid, train * 45), chart._Plot._signal
+    with monkeypatch.context() as patch:
+        patch.setattr(chart._Plot, "_signal", checked)
+        drawn = as_plain_text(run_chart(kind, history, len(history), log), width, height)
+    assert len(drawn.split("\n")) == height
+
+
+def test_a_mark_is_drawn_where_its_epoch_and_value_are_labelled():
+    history = made_up_history([0.4, 0.3, 0.25, 0.2, 0.3, 0.4], [0.1] * 6, patience=2)
+    *rows, _, epochs = as_plain_text(run_chart("Loss", history, 6), 70, 15).split("\n")
+    [best] = [row for row in rows if "●" in row]
+    ticks = {float(row.partition("┤")[0]): n for n, row in enumerate(rows) if "┤" in row}
+    rows_per_loss = (ticks[0] - ticks[max(ticks)]) / max(ticks)
+    assert rows.index(best) == round(ticks[0] - 0.2 * rows_per_loss)
+    assert best.index("●") == epochs.index(" 4 ") + 1
+    assert rows[0].index("stop│") + 4 == epochs.index(" 6 ") + 1
+    assert "░" in "".join(rows)
+
+
+@given(st.text())
+def test_no_control_character_gets_through_plain(text):
+    assert not [c for c in plain(text) if unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp")]
+
+
+def test_every_glyph_that_we_draw_has_an_ascii_stand_in():
+    source = "".join(file.read_text() for file in Path(tui.__file__).parent.rglob("*.py"))
+    assert set(re.findall(r"[^\x00-\x7f]", to_ascii(source))) == set()
+
+
+def test_a_guide_can_name_every_tab_and_view():
+    assert tuple(main_screen.TABS) == TABS
+    assert set(VIEWS) == {*KINDS, *compare.VIEWS, *tickets.VIEWS, "Answers", "Swap"}
+
+
+@pytest.mark.parametrize(
+    ("baseline_wrong", "words"),
+    [
+        (2, "baseline wins by 9 tickets:"),
+        (10, "wins by 1 ticket, within noise"),
+        (40, "loses by 29"),
+    ],
+)
+def test_the_verdict_names_noise_and_the_baseline(baseline_wrong, words):
+    def result(dropout, loss, wrong):
+        histories = [
+            made_up_history([0.5, loss + seed / 1000, 0.6], wrong=wrong, epochs=3, dropout=dropout)
+            for seed in range(3)
+        ]
+        return VariantResult(Variant(histories[0].settings), tuple(histories))
+
+    rows = make_rows([result(0, 0.2, 12), result(0.5, 0.1, 11)])
+    said = " ".join(verdict(rows, Baseline(0.3, 0.9, baseline_wrong), 600))
+    assert "no control: the validation loss turns upward after epoch 2, 2, 2" in said
+    assert "0.1000 lower (3 of 3 seeds), so it helps; 1 fewer wrong ticket, within noise" in said
+    assert "share one validation set" in said
+    assert words in said

@@ -1,0 +1,22 @@
+"""From the command line into the lab."""
+
+from pathlib import Path
+
+from ticketlab.core.reading.places import locate, split_files
+from ticketlab.tui.app import LabApp
+from ticketlab.tui.cli.options import (
+    current_store,
+)
+from ticketlab.tui.state.lab import Options, Request
+from ticketlab.tui.terminal.launch import check_terminal, lacks_glyphs, launch
+
+
+def open_lab(request: Request, threads: int, ascii: bool | None, guide: Path | None) -> None:
+    split_files(locate(request.source.place))  # a wrong path is refused before the screen clears
+    if guide:
+        from ticketlab.core.guide.tasks import read_guide  # noqa: PLC0415
+
+        read_guide(guide)
+    check_terminal()
+    ascii = lacks_glyphs() if ascii is None else ascii
+    launch(LabApp(request, Options(current_store(), threads, ascii, guide)))

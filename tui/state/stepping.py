@@ -1,0 +1,104 @@
+"""One run in the lab. It trains one epoch ahead of the user, and then sleeps."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from ticketlab.core.errors import LabError, as_lab_error
+from ticketlab.core.passes import least_sure
+from ticketlab.core.preparing.plan import Plan
+from ticketlab.core.routing import TrainedRouter
+from ticketlab.core.run import Run
+from ticketlab.core.state import State
+from ticketlab.core.storage.store import Store
+from ticketlab.core.storage.stored import StoredRun
+from ticketlab.core.training.history import History
+from ticketlab.tui.state.orders import Orders, Report
+
+_PAINT_SECONDS = 0.04  # after a step, the screen has the processor for this long
+_PROGRESS_SECONDS = 0.5
+
+
+class _Abandoned(Exception):
+    pass
+
+
+class Stepping:
+    def __init__(self, plan: Plan, orders: Orders, post: Callable[[Report], None]) -> None:
+        self._plan, self._orders, self._post = plan, orders, post
+        self._report, self._posted_at = Report(plan), 0.0
+        self._history = History(plan.settings)
+        self._stored_epochs = len(plan.resumed.history) if plan.resumed else 0
+
+    def run(self, store: Store, threads: int, on_start: Callable[[], None]) -> None:
+        """Returns when the run has failed, or when the orders name another."""
+        try:
+            with Run.of(self._plan, store, threads) as run:
+                on_start()
+                if self._plan.resumed:
+                    self._preview(self._plan.resumed)
+                else:
+                    self._show(run.state)
+                steps = run.epochs(self._after_batch, carry_on=True, before_step=self._wait_for_key)
+                for state in steps:
+                    self._history = state.history
+                    if not (self._replaying and state.history.can_go_on(carry_on=True)):
+                        self._show(state)
+                        self._wait(self._asked, _PAINT_SECONDS)
+                        if not state.history.can_go_on():  # at the stop, train nothing ahead
+                            self._wait(self._asked)
+                self._wait(lambda: False)  # the run stays open, so that nobody deletes it
+        except _Abandoned:
+            pass
+        except (LabError, MemoryError) as error:
+            self._tell(replace(self._report, doing="failed; r restarts", error=as_lab_error(error)))
+
+    @property
+    def _replaying(self) -> bool:
+        return len(self._history) < self._stored_epochs
+
+    def _asked(self) -> bool:
+        orders = self._orders
+        return orders.wanted > len(self._history) and self._history.can_go_on(orders.carry_on)
+
+    def _wait_for_key(self) -> None:
+        if not self._replaying:
+            self._wait(self._asked)
+
+    def _wait(self, until: Callable[[], bool], seconds: float | None = None) -> None:
+        orders = self._orders
+        with orders.changed:
+            orders.changed.wait_for(lambda: orders.plan is not self._plan or until(), seconds)
+        self._leave_if_abandoned()
+        self._posted_at = time.monotonic()
+
+    def _leave_if_abandoned(self) -> None:
+        if self._orders.plan is not self._plan:
+            raise _Abandoned
+
+    def _after_batch(self, share: float) -> None:
+        self._leave_if_abandoned()
+        if time.monotonic() - self._posted_at < _PROGRESS_SECONDS:
+            return
+        if self._replaying:
+            doing = f"catching up {len(self._history)}/{self._stored_epochs}"
+            self._tell(replace(self._report, doing=doing))
+        elif self._asked():
+            self._tell(replace(self._report, doing=f"training {share:.0%}"))
+
+    def _preview(self, stored: StoredRun) -> None:
+        with suppress(LabError):  # only a preview: the replay gives the same router
+            kept = TrainedRouter.stored_in(stored)
+            if kept.epoch == stored.history.best_epoch:
+                self._show(State(stored.history, kept, run_id=stored.id), doing="catching up")
+
+    def _show(self, state: State, doing: str = "") -> None:
+        plan, before, doubtful = self._plan, self._report.state, self._report.doubtful
+        if state.kept and state.kept is not (before and before.kept):
+            doubtful = plan.dataset.valid[least_sure(state.kept, plan.corpus.valid)].text
+        self._tell(Report(plan, state, doubtful, doing))
+
+    def _tell(self, report: Report) -> None:
+        self._report, self._posted_at = report, time.monotonic()
+        self._post(report)

@@ -1,0 +1,1 @@
+"""The Augment tab, with the views that only it uses."""

@@ -1,0 +1,1 @@
+"""The Compare tab, with the views that only it uses."""

@@ -1,0 +1,1 @@
+"""The Dropout tab, with the views that only it uses."""

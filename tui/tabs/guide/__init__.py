@@ -1,0 +1,1 @@
+"""The Guide tab, with the views that only it uses."""

@@ -1,0 +1,1 @@
+"""The Tickets tab, with the views that only it uses."""

@@ -1,0 +1,1 @@
+"""The Train tab, with the views that only it uses."""

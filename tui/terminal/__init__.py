@@ -1,0 +1,1 @@
+"""Real terminals: starting, leaving, and what they cannot show."""

@@ -1,0 +1,69 @@
+"""Running the lab on a real terminal, and leaving it at once however it ends."""
+
+import asyncio
+import os
+import select
+import signal
+import sys
+import threading
+from typing import NoReturn
+
+from ticketlab.core.errors import LabError
+from ticketlab.tui.app import LabApp
+from ticketlab.tui.views.formatting import plain, plain_lines
+
+_TIDY_SECONDS = 0.15  # for the worker to remove the epoch that it trained ahead
+
+
+def check_terminal() -> None:
+    streams = sys.stdin, sys.stdout, sys.stderr
+    if not all(s and s.isatty() for s in streams) or os.environ.get("TERM") == "dumb":
+        raise LabError(
+            "The lab needs a terminal (over SSH: ssh -t). Without one, use: ticketlab train"
+        )
+
+
+def lacks_glyphs() -> bool:
+    """Whether the terminal or the locale is one that cannot show braille."""
+    term = os.environ.get("TERM", "")
+    locale = os.environ.get("LC_ALL") or os.environ.get("LANG")
+    return (
+        term.startswith(("linux", "vt", "putty"))
+        or locale in ("C", "POSIX")
+        or not sys.stderr.encoding.lower().startswith("utf")
+    )
+
+
+def launch(app: LabApp) -> NoReturn:
+    def leave(status: int) -> NoReturn:
+        # A normal exit would wait for threads that may be deep inside torch. Nothing is lost by
+        # not waiting: an epoch is on the disk before it is shown.
+        app.lab.close()
+        app.lab.worker.tidy.wait(_TIDY_SECONDS)
+        os._exit(status)
+
+    def watch_the_terminal() -> None:
+        """It can vanish without a signal, and Textual would then spin for ever."""
+        hang_up = select.poll()
+        hang_up.register(sys.stdin, select.POLLHUP)
+        hang_up.poll()
+        leave(128 + signal.SIGHUP)
+
+    loop = asyncio.new_event_loop()
+    # Not on the loop: once the terminal is gone, a failed write can block that for good.
+    signal.signal(signal.SIGHUP, lambda number, _: leave(128 + number))
+    for number in signal.SIGTERM, signal.SIGINT:
+        loop.add_signal_handler(number, app.exit, None, 128 + number)
+    threading.Thread(target=watch_the_terminal, daemon=True).start()
+
+    # With the mouse left to the terminal, text can be selected and copied as anywhere else.
+    error = app.run(loop=loop, mouse=False)
+    if error:
+        print(plain_lines(error), file=sys.stderr, flush=True)
+        leave(2)
+    state = app.lab.state
+    if state.save_problem:
+        print(plain(state.save_problem), flush=True)
+    elif state.run_id:
+        print(f"Saved as run {plain(state.run_id)}. To reopen it: ticketlab resume", flush=True)
+    leave(app.return_code or 0)
