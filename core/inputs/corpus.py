@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ticketlab.core.inputs.counts import Counts, Indices
-from ticketlab.core.inputs.vocabulary import Tokenized, Vocabulary
+from ticketlab.core.inputs.tokenized import Tokenized
+from ticketlab.core.inputs.vocabulary import Vocabulary
 from ticketlab.core.tickets import Copy, Ticket
 
 

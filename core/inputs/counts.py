@@ -17,6 +17,11 @@ def offsets_of(lengths: Sequence[int] | Indices) -> Indices:
     return offsets
 
 
+def rows_of(offsets: Indices) -> Indices:
+    """For rows that lie end to end, the row of each entry."""
+    return np.arange(len(offsets) - 1).repeat(offsets[1:] - offsets[:-1])
+
+
 def runs(starts: Indices, lengths: Indices) -> Indices:
     """From each start, that many numbers in a row; all end to end."""
     offsets = offsets_of(lengths)
@@ -48,6 +53,11 @@ class Counts:
     def lengths(self) -> Indices:
         return self.offsets[1:] - self.offsets[:-1]
 
+    @property
+    def rows(self) -> Indices:
+        """Each entry's row."""
+        return rows_of(self.offsets)
+
     @classmethod
     def join(cls, parts: Sequence["Counts"]) -> "Counts":
         return cls(
@@ -77,4 +87,4 @@ class Counts:
         # numpy sorts 16-bit keys by radix, several times faster than 64-bit ones.
         order = self.columns.astype(np.min_scalar_type(width)).argsort(kind="stable")
         offsets = offsets_of(np.bincount(self.columns, minlength=width))
-        return Counts(offsets, np.arange(len(self)).repeat(self.lengths)[order], self.values[order])
+        return Counts(offsets, self.rows[order], self.values[order])

@@ -13,16 +13,16 @@ _TOKEN = regex.compile(rf"{_LETTER}[{_LETTER}{_ATTACHED}]*|\d+|.\p{{M}}*", flags
 
 def tokenize(text: str) -> list[str]:
     """Runs of letters, runs of digits, and each other visible character on its own."""
-    return [token for piece in pieces(text) for token in tokens_of(piece)]
+    return [token for chunk in chunks(text) for token in tokens_of(chunk)]
 
 
-def pieces(text: str) -> list[str]:
+def chunks(text: str) -> list[str]:
     """What stands between spaces. No token reaches across one."""
     return normalise(text).split()
 
 
-def tokens_of(piece: str) -> list[str]:
-    return [piece] if piece.isascii() and piece.isalpha() else _TOKEN.findall(piece)
+def tokens_of(chunk: str) -> list[str]:
+    return [chunk] if chunk.isascii() and chunk.isalpha() else _TOKEN.findall(chunk)
 
 
 def is_word(token: str) -> bool:

@@ -1,81 +1,64 @@
-"""The tokens that the router knows, and the input that they make of a text."""
+"""The inputs that the router knows, and the numbers that they make of a text."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
 from typing import Any
 
 import numpy as np
 
-from ticketlab.core.inputs.batching import in_batches
-from ticketlab.core.inputs.counts import Counts, Indices, gather, offsets_of, runs
-from ticketlab.core.inputs.tokens import is_word, pieces, tokens_of
+from ticketlab.core.inputs.counts import Counts, Floats, Indices, offsets_of
+from ticketlab.core.inputs.features import KINDS, Pairs, Words, is_piece, pieces_of, seen_twice
+from ticketlab.core.inputs.tokenized import Tokenized
+from ticketlab.core.inputs.tokens import is_word, tokenize
 
-UNKNOWN = 1  # column 0 is unused, as in the lesson
-FIRST_TOKEN = 2
-_TEXTS_AT_ONCE = 4096
-
-
-class Tokenized:
-    """Texts with each token replaced by a number, so that each text is tokenized only once."""
-
-    def __init__(self, texts: Iterable[str]) -> None:
-        numbers = _numbering()
-        parts, lengths = [np.zeros(0, np.intc)], [np.zeros(0, np.int64)]
-        for batch in in_batches(texts, len):
-            # Most pieces come many times, so the slow pattern sees only the different ones.
-            seen = _numbering()
-            piece_starts, text_pieces = _numbered(map(pieces, batch), seen)
-            token_starts, piece_tokens = _numbered(map(tokens_of, seen), numbers)
-            offsets, entries = gather(token_starts, text_pieces)
-            parts.append(piece_tokens[entries].astype(np.intc))
-            lengths.append(np.diff(offsets[piece_starts]))
-        self.tokens = list(numbers)
-        self.numbers = np.concatenate(parts)  # every text's tokens, end to end
-        self.offsets = offsets_of(np.concatenate(lengths))
-
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
-
-
-def _numbering() -> dict[str, int]:
-    """Gives each new key the next number."""
-    return defaultdict(count().__next__)
-
-
-def _numbered(rows: Iterable[list[str]], numbers: dict[str, int]) -> tuple[Indices, Indices]:
-    """The rows' offsets, and their words' numbers end to end."""
-    flat: list[int] = []
-    offsets = [0]
-    for row in rows:
-        flat += map(numbers.__getitem__, row)
-        offsets.append(len(flat))
-    return np.array(offsets, dtype=np.int64), np.fromiter(flat, np.int64, len(flat))
+FIRST_TOKEN = 2  # column 0 is unused, as in the lesson, and column 1 is for unknown words
+_WEIGHTED_LENGTH = 3  # about that of a short ticket's plain counts, so one learning rate suits both
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    tokens: tuple[str, ...]  # those of columns 2, 3, ...
-    cut: int = 0  # tokens seen twice or more for which there was no room
+    tokens: tuple[str, ...]  # the names of columns 2, 3, ...
+    inputs: tuple[str, ...] = ("words",)
+    idf: tuple[float, ...] = ()  # each column's weight, or none for plain counts
+    cut: int = 0  # inputs seen twice or more for which there was no room
 
     @classmethod
     def learn(
         cls, training: Tokenized, max_vocabulary: int, inputs: str, weighting: str
     ) -> "Vocabulary":
-        """The tokens seen twice or more; of too many, the most frequent."""
-        seen = zip(np.bincount(training.numbers).tolist(), training.tokens, strict=True)
-        ranked = sorted((-times, token) for times, token in seen if times >= 2)
-        kept = sorted(token for _, token in ranked[:max_vocabulary])
-        return cls(tuple(kept), cut=len(ranked) - len(kept))
+        """The inputs seen twice or more; of too many, the most frequent."""
+        kinds = tuple(inputs.split(","))
+        found = [seen_twice(kind, training, max_vocabulary) for kind in kinds]
+        ranked = sorted((-times, name) for frequent, _ in found for times, name in frequent)
+        kept = tuple(sorted(name for _, name in ranked[:max_vocabulary]))
+        plain = cls(kept, kinds, cut=sum(seen for _, seen in found) - len(kept))
+        if weighting == "counts":
+            return plain
+        tickets_with = np.zeros(len(plain))
+        for block in plain._count_in_blocks(training, None):
+            tickets_with += np.bincount(block.columns, minlength=len(plain))
+        idf = 1 + np.log((1 + len(training)) / (1 + tickets_with))
+        return replace(plain, idf=tuple(idf.round(4).tolist()))
 
     def to_json(self) -> dict[str, Any]:
-        return {"tokens": self.tokens}
+        return {"tokens": self.tokens, "inputs": self.inputs, "idf": self.idf}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Vocabulary":
-        return cls(tuple(stored["tokens"]))
+        """Raises ValueError, TypeError or KeyError for what `to_json` cannot have written."""
+        tokens, inputs = tuple(stored["tokens"]), tuple(stored.get("inputs", cls.inputs))
+        idf = tuple(map(float, stored.get("idf", ())))
+        if not (
+            all(isinstance(token, str) and token.strip() for token in tokens)
+            and inputs
+            and set(inputs) <= KINDS.keys()
+            and len(idf) in (0, FIRST_TOKEN + len(tokens))
+            and all(0 < weight < 100 for weight in idf)
+        ):
+            raise ValueError("not a vocabulary")
+        return cls(tokens, inputs, idf)
 
     def __len__(self) -> int:
         return FIRST_TOKEN + len(self.tokens)
@@ -88,36 +71,71 @@ class Vocabulary:
         return self.tokens[column - FIRST_TOKEN] if column >= FIRST_TOKEN else "(unknown)"
 
     def count(self, texts: Sequence[str] | Tokenized, token_limit: int | None = None) -> Counts:
-        """The router's input: log(1 + count) for each text and column."""
+        """The router's input: log(1 + count) for each text and column, perhaps weighted."""
         tokenized = texts if isinstance(texts, Tokenized) else Tokenized(texts)
-        column_of = np.array([self.columns.get(t, UNKNOWN) for t in tokenized.tokens], np.int64)
-        parts = []
-        for start in range(0, len(tokenized) or 1, _TEXTS_AT_ONCE):
-            offsets = tokenized.offsets[start : start + _TEXTS_AT_ONCE + 1]
-            columns = column_of[tokenized.numbers[offsets[0] : offsets[-1]]]
-            parts.append(self._tally(offsets - offsets[0], columns, token_limit))
-        return Counts.join(parts)
+        return Counts.join(list(self._count_in_blocks(tokenized, token_limit)))
 
     def knows_a_word(self, counts: Counts) -> list[bool]:
         """For each text, whether it holds a known word: digits and punctuation are not words."""
         words_before = offsets_of(self._word_columns[counts.columns])
         return [words > 0 for words in np.diff(words_before[counts.offsets]).tolist()]
 
+    def by_word(self, text: str, counts: Counts, amounts: Floats) -> list[tuple[str, float]]:
+        """An amount for each of one text's inputs, as words and pairs, the largest first.
+
+        Pieces mean little to a reader, so each one's amount goes to the words that hold it.
+        """
+        holders: dict[str, list[str]] = {}
+        for token in tokenize(text):
+            for piece in pieces_of(token):
+                holders.setdefault(piece, []).append(token)
+        totals: dict[str, float] = defaultdict(float)
+        for column, amount in zip(counts.columns.tolist(), amounts.tolist(), strict=True):
+            name = self.token_at(column)
+            words = holders[name] if is_piece(name) else [name]
+            for word in words:
+                totals[word] += amount / len(words)
+        return sorted(totals.items(), key=lambda total: -total[1])
+
     @cached_property
     def _word_columns(self) -> Indices:
-        return np.array([0] * FIRST_TOKEN + [is_word(token) for token in self.tokens], np.int64)
+        """Even nonsense has some known pieces, so they count only where there are no words."""
 
-    def _tally(self, offsets: Indices, columns: Indices, token_limit: int | None) -> Counts:
-        """Number each (text, column) cell, so that one sort both orders and counts them."""
-        lengths, width = np.diff(offsets), len(self)
-        if token_limit is not None and lengths.max(initial=0) > token_limit:
-            lengths = lengths.clip(max=token_limit)
-            columns = columns[runs(offsets[:-1], lengths)]
-        first_cells = np.arange(len(offsets)) * width
-        cells = first_cells[:-1].repeat(lengths) + columns
-        narrow = np.min_scalar_type(first_cells[-1] + width)  # 32 bits sort twice as fast as 64
-        cells, times = np.unique(cells.astype(narrow), return_counts=True)
+        def counts_as_a_word(name: str) -> bool:
+            if "words" in self.inputs:
+                return " " not in name and is_word(name)
+            return any(map(str.isalpha, name))
+
+        return np.array([0] * FIRST_TOKEN + [*map(counts_as_a_word, self.tokens)], np.int64)
+
+    @cached_property
+    def _kinds(self) -> list[Words | Pairs]:
+        return [KINDS[kind](self.columns) for kind in self.inputs]
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return np.array(self.idf, np.float32)
+
+    def _count_in_blocks(self, texts: Tokenized, token_limit: int | None) -> Iterator[Counts]:
+        finders = [kind.finder(texts.tokens) for kind in self._kinds]
+        for offsets, numbers in texts.blocks(token_limit):
+            found = (find(offsets, numbers) for find in finders)
+            counts = self._tally(len(offsets) - 1, [t * len(self) + c for t, c in found])
+            yield self._weighted(counts) if self.idf else counts
+
+    def _tally(self, texts: int, cells: list[Indices]) -> Counts:
+        """Each (text, column) cell has one number, so one sort both orders and counts them."""
+        first_cells = np.arange(texts + 1) * len(self)
+        narrow = np.min_scalar_type(first_cells[-1] + len(self))  # 32 bits sort twice as fast as 64
+        filled, times = np.unique(np.concatenate(cells).astype(narrow), return_counts=True)
         logs = np.log1p(np.arange(times.max(initial=0) + 1)).astype(np.float32)
-        return Counts(
-            cells.searchsorted(first_cells), (cells % width).astype(np.int64), logs[times]
+        columns = (filled % len(self)).astype(np.int64)
+        return Counts(filled.searchsorted(first_cells), columns, logs[times])
+
+    def _weighted(self, counts: Counts) -> Counts:
+        """Rare inputs weigh more, and a long ticket weighs no more than a short one."""
+        values, texts = counts.values * self._weights[counts.columns], counts.rows
+        lengths = np.sqrt(np.bincount(texts, values**2))
+        return replace(
+            counts, values=(values * _WEIGHTED_LENGTH / lengths[texts]).astype(np.float32)
         )

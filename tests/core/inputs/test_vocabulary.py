@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ticketlab.core.inputs.batching import in_batches
+from ticketlab.core.inputs.tokenized import Tokenized
 from ticketlab.core.inputs.tokens import tokenize
-from ticketlab.core.inputs.vocabulary import Tokenized, Vocabulary
+from ticketlab.core.inputs.vocabulary import Vocabulary
 
 
 @given(st.text(st.characters(max_codepoint=127)))
@@ -55,7 +56,7 @@ def test_a_capped_vocabulary_keeps_the_most_frequent_and_counts_the_rest():
 
 @given(st.lists(st.text("ab1 .é", max_size=20), max_size=9), st.none() | st.integers(1, 5))
 def test_the_input_is_log_of_one_plus_each_count(monkeypatch, texts, limit):
-    monkeypatch.setattr("ticketlab.core.inputs.vocabulary._TEXTS_AT_ONCE", 4)
+    monkeypatch.setattr("ticketlab.core.inputs.tokenized._TEXTS_AT_ONCE", 4)
     monkeypatch.setattr("ticketlab.core.inputs.batching._CHARACTERS_AT_ONCE", 320)
     vocabulary = Vocabulary.learn(Tokenized(texts), 100, "words", "counts")
     counts = vocabulary.count(texts, limit)
