@@ -1,13 +1,14 @@
 """Files that the user asks for. None replaces another, and a spreadsheet opens them safely."""
 
 import csv
+import io
 import os
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from ticketlab.core.errors import LabError
 
@@ -18,22 +19,54 @@ def free_name(folder: Path, stem: str, *suffixes: str) -> str:
     return next(n for n in names if not any(os.path.lexists(folder / (n + s)) for s in suffixes))
 
 
+def check_free(path: Path) -> None:
+    """Call it before long work too, so that a refusal does not come at the end."""
+    if os.path.lexists(path):
+        raise LabError(f"{path} exists already. Choose another name, or remove it first.")
+    if not os.path.isdir(path.parent):  # noqa: PTH112 - must not raise
+        raise LabError(f"Cannot write {path}: there is no folder {path.parent}.")
+
+
 @contextmanager
-def new_file(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """Appears whole or not at all, is private like the runs, and never replaces a file."""
+def new_binary_file(path: Path) -> Iterator[BinaryIO]:
+    """Appears whole or not at all, with the umask's permissions, and never replaces a file."""
+    check_free(path)
     partial = path.parent / f".{secrets.token_hex(4)}.part"
     try:
-        if os.path.lexists(path):
-            raise LabError(f"{path} exists already. Choose another name, or remove it first.")
-        partial.touch(mode=0o600, exist_ok=False)
+        file = partial.open("xb")
         try:
-            with partial.open("w", encoding=encoding, errors="replace", newline="") as file:
+            with file:
                 yield file
-            partial.replace(path)
+            _give_name(partial, path)
         finally:
             partial.unlink(missing_ok=True)
+    except FileExistsError:
+        raise LabError(
+            f"{path} has appeared meanwhile, and was left as it is. Choose another name."
+        ) from None
     except OSError as error:
         raise LabError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def new_file(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Like `new_binary_file`, for text."""
+    with (
+        new_binary_file(path) as file,
+        io.TextIOWrapper(file, encoding, errors="replace", newline="") as text,
+    ):
+        yield text
+
+
+def _give_name(partial: Path, path: Path) -> None:
+    """Raises FileExistsError if the name is taken, where a plain rename would replace."""
+    try:
+        path.hardlink_to(partial)
+    except FileExistsError:
+        raise
+    except OSError:  # USB sticks and some network shares have no links: claim the name first
+        path.touch(exist_ok=False)
+        partial.replace(path)
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> int:
