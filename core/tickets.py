@@ -3,10 +3,10 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 BUNDLED = "bundled"
 
@@ -27,16 +27,96 @@ class Copy(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Columns:
+    """The names of the columns that were read from a file."""
+
+    text: tuple[str, ...]
+    label: str
+    numbered: bool = False  # the file had no header
+
+
+@dataclass(frozen=True)
 class Source:
-    """A file, a folder or a set's name, and the columns to read if the user named them."""
+    """A file, a folder or a set's name, and how to read it. What is left out is found unaided."""
 
     place: str = BUNDLED
     text_columns: tuple[str, ...] = ()
     label_column: str | None = None
+    encoding: str | None = None
+    no_header: bool = False  # the columns are then named 1, 2, …
+    # What an earlier reading took, with more than one if a folder's files differ. A file that
+    # has these columns is read by them again, so a stored run does not depend on our guesses.
+    columns_read: tuple[Columns, ...] = ()
+    # Runs of format 1 knew fewer names, encodings and kinds of label. They must find the same
+    # tickets, also where that reading was a poor one.
+    format_1_rules: bool = False
 
     @property
     def name(self) -> str:
         return Path(self.place).name
+
+    def flags(self) -> list[str]:
+        """The words that give this source on the command line."""
+        texts, label = self.text_columns, self.label_column
+        if self.format_1_rules and len(self.columns_read) == 1:  # unaided, they may now differ
+            texts, label = self.columns_read[0].text, self.columns_read[0].label
+        values = [
+            ("--data", self.place != BUNDLED and self.place),
+            *(("--text-column", name) for name in texts),
+            ("--label-column", label),
+            ("--encoding", self.encoding),
+        ]
+        words = [word for flag, value in values if value for word in (flag, value)]
+        return words + ["--no-header"] * self.no_header
+
+    def overridden_by(self, given: "Source | None") -> "Source":
+        """The same tickets, with what the user says anew: where they are, or how to read them."""
+        if given is None:
+            return self
+        only_says_how = given.place == BUNDLED and given != Source()
+        return replace(
+            self,
+            place=self.place if only_says_how else given.place,
+            text_columns=given.text_columns or self.text_columns,
+            label_column=given.label_column or self.label_column,
+            encoding=given.encoding or self.encoding,
+            no_header=given.no_header or self.no_header,
+        )
+
+    def like(self, earlier: "Source") -> "Source":
+        """Other tickets, to be read by the same columns as the earlier ones if they have them."""
+        named = Columns(earlier.text_columns, earlier.label_column or "")
+        columns = earlier.columns_read or ((named,) if named.text or named.label else ())
+        return replace(self, columns_read=columns, format_1_rules=earlier.format_1_rules)
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Source":
+        """The inverse of `asdict`, for every format. Raises ValueError, TypeError or KeyError."""
+        label, encoding = stored["label_column"], stored.get("encoding")
+        return cls(
+            _text(stored["place"]),
+            _texts(stored["text_columns"]),
+            None if label is None else _text(label),
+            None if encoding is None else _text(encoding),
+            bool(stored.get("no_header")),
+            tuple(
+                Columns(_texts(each["text"]), _text(each["label"]), bool(each["numbered"]))
+                for each in stored.get("columns_read", ())
+            ),
+            bool(stored.get("format_1_rules", True)),
+        )
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"{value!r} is no name")
+    return value
+
+
+def _texts(values: object) -> tuple[str, ...]:
+    if not isinstance(values, list | tuple):
+        raise ValueError(f"{values!r} is no list of names")
+    return tuple(map(_text, values))
 
 
 @dataclass(frozen=True)
@@ -46,6 +126,7 @@ class FileSummary:
     text_columns: tuple[str, ...]
     label_column: str
     fingerprint: str
+    encoding: str | None = None  # None for a format that is not text
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +140,8 @@ class Dataset:
     planted: frozenset[str] = frozenset()  # ids of training tickets given a wrong team on purpose
     files: Mapping[str, FileSummary] = field(default_factory=dict)
     left_out: Mapping[str, int] = field(default_factory=dict)  # reason -> rows
+    notes: tuple[str, ...] = ()  # sentences about files that were passed over
+    stamp: tuple[object, ...] = ()  # the files' sizes and times, just before they were read
 
     @cached_property
     def fingerprint(self) -> str:

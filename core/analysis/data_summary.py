@@ -6,7 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ticketlab.core.inputs.vocabulary import Tokenized, Vocabulary
+from ticketlab.core.inputs.tokenized import Tokenized
+from ticketlab.core.inputs.vocabulary import Vocabulary
 from ticketlab.core.settings import Settings, Step
 from ticketlab.core.tickets import Dataset, gist
 

@@ -4,15 +4,25 @@ import json
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ticketlab.core.errors import LabError
 from ticketlab.core.reading.columns import Table
-from ticketlab.core.reading.places import locate, pinned, split_files
+from ticketlab.core.reading.places import locate, pinned, split_files, stamp
 from ticketlab.core.reading.splits import FEWEST_TO_SPLIT, set_aside_tenths
 from ticketlab.core.reading.tables import check_size
-from ticketlab.core.tickets import BUNDLED, Dataset, FileSummary, Source, Ticket, fingerprint, gist
+from ticketlab.core.tickets import (
+    BUNDLED,
+    Columns,
+    Dataset,
+    FileSummary,
+    Source,
+    Ticket,
+    fingerprint,
+    gist,
+)
 
 MOST_TICKETS = 1_000_000
 MOST_TEAMS = 1000
@@ -29,7 +39,7 @@ def load_dataset(
     """Read a file, a folder or a named set, and split it as far as it is not split already."""
     source = pinned(source if isinstance(source, Source) else Source(str(source)))
     path = locate(source.place)
-    files = split_files(path)
+    files, stamped = split_files(path), stamp(source)
     check_size(path, sum(file.stat().st_size for file in files.values() if file.exists()))
 
     reader = _Reader(source, progress)
@@ -54,7 +64,7 @@ def load_dataset(
         )
     is_the_lessons = reader.files[first.name].fingerprint == _LESSON_FINGERPRINT
     return Dataset(
-        source,
+        reader.source_as_read(),
         tuple(teams.values()),
         train,
         valid,
@@ -63,7 +73,29 @@ def load_dataset(
         planted=_planted(path / "split_manifest.json"),
         files=reader.files,
         left_out=dict(reader.left_out),
+        stamp=stamped,
     )
+
+
+@dataclass(frozen=True)
+class LabelledFile:
+    source: Source
+    tickets: tuple[Ticket, ...]
+    files: Mapping[str, FileSummary]
+    left_out: Mapping[str, int]  # reason -> rows
+    notes: tuple[str, ...] = ()
+
+
+def load_labelled(
+    source: Source, teams: Sequence[str], progress: Progress | None = None
+) -> LabelledFile:
+    """One file's tickets, not split. A label that is one of `teams` gets that spelling."""
+    file = locate(source.place)
+    reader = _Reader(source, progress)
+    tickets = reader.read(file)
+    spellings = {_team_key(name): name for name in (*(t.team for t in tickets), *teams)}
+    tickets = reader.with_teams(file, tickets, spellings)
+    return LabelledFile(reader.source_as_read(), tickets, reader.files, dict(reader.left_out))
 
 
 class _Reader:
@@ -75,6 +107,10 @@ class _Reader:
         self._tables: dict[Path, Table] = {}
         self.files: dict[str, FileSummary] = {}
         self.left_out: Counter[str] = Counter()
+
+    def source_as_read(self) -> Source:
+        read = (Columns(file.text_columns, file.label_column) for file in self.files.values())
+        return replace(self._source, columns_read=tuple(dict.fromkeys(read)))
 
     def read(self, file: Path) -> tuple[Ticket, ...]:
         table = Table(file, self._source)

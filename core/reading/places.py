@@ -7,7 +7,7 @@ from ticketlab import data
 from ticketlab.core.errors import LabError
 from ticketlab.core.reading.public import PUBLIC_SETS
 from ticketlab.core.system.locations import typed_path
-from ticketlab.core.tickets import BUNDLED, Source
+from ticketlab.core.tickets import BUNDLED, Dataset, Source
 
 _SPLIT_OF = {
     "train": "train",
@@ -73,3 +73,17 @@ def split_files(path: Path) -> dict[str, Path]:
         f"{path} has no train.csv.\n"
         "Give --data one file of tickets, or a folder with train.csv, valid.csv and test.csv."
     )
+
+
+def stamp(source: Source) -> tuple[object, ...]:
+    """Differs after a file of tickets was edited, replaced, added or removed. Reads none."""
+    try:
+        stats = {file: file.stat() for file in split_files(locate(source.place)).values()}
+    except (LabError, OSError):
+        return ()  # reading them says what is wrong
+    return tuple((file, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for file, s in stats.items())
+
+
+def files_have_changed(dataset: Dataset) -> bool:
+    """Whether reading the tickets again might give others. Only their fingerprint says so."""
+    return stamp(dataset.source) != dataset.stamp

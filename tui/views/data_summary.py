@@ -1,5 +1,6 @@
 """What is in a set of tickets."""
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -7,12 +8,31 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ticketlab.tui.views.formatting import count, plain
+from ticketlab.tui.views.formatting import count, plain, quoted
 from ticketlab.tui.views.sentences import caveats
 from ticketlab.tui.views.shapes import table
 
 if TYPE_CHECKING:
     from ticketlab.core.analysis.data_summary import DataSummary
+    from ticketlab.core.reading.load import LabelledFile
+    from ticketlab.core.tickets import Dataset, FileSummary
+
+
+def columns_sentence(read: "Dataset | LabelledFile") -> str:
+    """Which columns were read, and which files were passed over."""
+    columns = {name: _columns(file) for name, file in read.files.items()}
+    if len(set(columns.values())) == 1:
+        columns = {read.source.name: next(iter(columns.values()))}
+    each = (f"{plain(name, 40)}: {words}." for name, words in columns.items())
+    return " ".join([*each, *map(plain, read.notes)])
+
+
+def column_names(names: Iterable[str]) -> str:
+    return " + ".join(quoted(name, 40) for name in names)
+
+
+def _columns(file: "FileSummary") -> str:
+    return f"text from {column_names(file.text_columns)}, team from {quoted(file.label_column, 40)}"
 
 
 def data_summary_view(data_summary: "DataSummary") -> RenderableType:
