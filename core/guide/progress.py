@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field
 from ticketlab.core.errors import LabError
 from ticketlab.core.storage.files import as_json, write_atomically
 from ticketlab.core.storage.store import Store
-from ticketlab.core.storage.stored import FORMAT
 
+FORMAT = 1  # of the answers alone: runs have a number of their own
 _FOLDER = "guide"
 
 
