@@ -14,7 +14,7 @@ from ticketlab.core.errors import LabError
 from ticketlab.tui.main_screen import MainScreen
 from ticketlab.tui.state.lab import Lab, Options, Request
 from ticketlab.tui.state.playback import PACES
-from ticketlab.tui.terminal.filters import Ascii, DimGreys
+from ticketlab.tui.terminal.filters import Ascii, SixteenColours
 
 _FRAME_SECONDS = 0.02
 
@@ -36,7 +36,7 @@ class LabApp(App[LabError]):
         self._last_touches: list[LineFilter] = [Ascii()] if options.ascii else []
         super().__init__(ansi_color=True)
         if self.console.color_system == "standard":
-            self._last_touches.append(DimGreys())
+            self._last_touches.append(SixteenColours())
         self.theme = "ansi-dark"
         self.animation_level = "none"
         self.lab = Lab(self, request, options)

@@ -2,15 +2,17 @@
 
 import pkgutil
 
+from rich.padding import Padding
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.events import Resize
 from textual.screen import Screen
 
 from ticketlab.tui.state.lab import Lab
+from ticketlab.tui.tabs import frame
 from ticketlab.tui.tabs.base import Tab
 from ticketlab.tui.tabs.train.tab import TrainTab
-from ticketlab.tui.views.chrome import key_line, top_lines
+from ticketlab.tui.views.chrome import key_line, needed_first, top_lines
 from ticketlab.tui.widgets.canvas import Canvas
 
 # Tabs and dialogs are named, not imported: each loads when it is first opened.
@@ -23,6 +25,21 @@ TABS = {
     "Guide": "guide.tab:GuideTab",
 }
 SMALLEST = 50, 14
+_HINTS_EVERYWHERE = [
+    ("space", "step"),
+    ("p", "play"),
+    ("+-", "pace"),
+    ("←→", "review"),
+    ("b", "best"),
+    ("c", "carry on"),
+    ("m", "train/eval"),
+    ("a", "ask again"),
+    ("t", "type a ticket"),
+    ("s", "settings"),
+    ("r", "restart"),
+    ("o", "open"),
+    ("d", "data"),
+]
 
 
 class MainScreen(Screen[None]):
@@ -44,7 +61,7 @@ class MainScreen(Screen[None]):
         Binding("s", "dialog('settings:SettingsForm')"),
         Binding("o", "dialog('runs:RunPicker')"),
         Binding("d", "dialog('pages:DataPage')"),
-        Binding("question_mark", "dialog('pages:HelpPage')"),
+        Binding("question_mark", "help"),
         *(Binding(str(number), f"tab({name!r})") for number, name in enumerate(TABS, 1)),
     ]
 
@@ -61,6 +78,7 @@ class MainScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield Canvas("top")
         yield self.tab
+        yield Canvas("guide-task")
         yield Canvas("keys")
         yield Canvas("too-small")
 
@@ -74,10 +92,18 @@ class MainScreen(Screen[None]):
         self.draw()
 
     def draw(self) -> None:
-        self.query_one("#top", Canvas).show(top_lines(self.lab, list(TABS), self._active))
+        header = frame.header(self.lab)
+        self.query_one("#top", Canvas).show(top_lines(header, list(TABS), self._active))
         if self.tab.is_mounted:
             self.tab.draw()
-        self.query_one("#keys", Canvas).show(key_line(self.tab.hints()))
+        hints, task_lines = self.tab.hints(), self.query_one("#guide-task", Canvas)
+        task = frame.task(self.lab) if self.tab.SHOWS_TASK else None
+        task_lines.display = task is not None
+        if task:
+            hints = needed_first(hints, _HINTS_EVERYWHERE, task)
+            task_lines.styles.height = 1 if task.cell_len <= self.app.size.width - 2 else 2
+            task_lines.show(Padding(task, (0, 1)))
+        self.query_one("#keys", Canvas).show(key_line(hints))
 
     def _fit(self, width: int, height: int) -> None:
         self.set_class(width >= 110 and height >= 36, "-large")
@@ -92,21 +118,23 @@ class MainScreen(Screen[None]):
     async def action_tab(self, name: str) -> None:
         if name not in self._tabs:
             self._tabs[name] = pkgutil.resolve_name(f"ticketlab.tui.tabs.{TABS[name]}")(self.lab)
-            await self.mount(self._tabs[name], before="#keys")
+            await self.mount(self._tabs[name], before="#guide-task")
         self._active = name
         for each, tab in self._tabs.items():
             tab.display = each == name
         self.set_focus(self.tab)
         self.draw()
 
-    def action_dialog(self, name: str) -> None:
-        self.app.push_screen(pkgutil.resolve_name(f"ticketlab.tui.dialogs.{name}")(self.lab))
+    def action_dialog(self, name: str, *arguments: object) -> None:
+        dialog = pkgutil.resolve_name(f"ticketlab.tui.dialogs.{name}")
+        self.app.push_screen(dialog(self.lab, *arguments))
+
+    def action_help(self) -> None:
+        self.action_dialog("pages:HelpPage", self.tab.explain())
 
     def action_type_ticket(self) -> None:
-        from ticketlab.tui.dialogs.prompt import Prompt  # noqa: PLC0415
-
         advice = "Leave it empty for the validation ticket that the router is least sure of."
-        self.app.push_screen(Prompt(self.lab, "Your own ticket", advice, self.lab.asked.choose))
+        self.action_dialog("prompt:Prompt", "Your own ticket", advice, self.lab.asked.choose)
 
     def action_step(self) -> None:
         self.lab.playback.step()

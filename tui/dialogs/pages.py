@@ -10,42 +10,20 @@ from ticketlab.tui.dialogs.base import Page
 from ticketlab.tui.state.lab import Lab
 from ticketlab.tui.views.data_summary import data_summary_view
 from ticketlab.tui.views.formatting import plain, plain_lines
-from ticketlab.tui.views.shapes import table
+from ticketlab.tui.views.help import Help, help_view
 
 _MOST_CHARACTERS = 20_000  # of a ticket: each scroll wraps them again
-
-KEYS = [
-    ("space", "Train one more epoch"),
-    ("p  + -", "Play or pause; faster, slower"),
-    ("← → home end b", "Review an earlier epoch, the first, the last, the best"),
-    ("c", "Carry on past the stop"),
-    ("m  a  t", "Train or eval mode; ask again; type your own ticket"),
-    ("v  l", "Next chart (loss, gap, accuracy, confidence); log scale"),
-    ("s  r  o", "Settings and presets; restart; open a saved run"),
-    ("d", "What is in the tickets"),
-    ("1-6", "Tabs. Each lists its own keys on the bottom line"),
-    ("q", "Quit. Every epoch that you have seen is saved"),
-]
-WORDS = [
-    ("epoch", "One pass over all the training tickets"),
-    ("loss", "Mean of -ln(probability of the right team). Lower is better"),
-    ("valid", "Validation tickets: the router never trains on them"),
-    ("gap", "Validation loss minus training loss"),
-    ("best", "The epoch with the lowest validation loss. It is kept"),
-    ("patience", "How many epochs without a new best stop the run"),
-    ("sure when wrong", "Mean probability that the router gives its wrong answers"),
-    ("worst ticket", "The highest loss of any one validation ticket"),
-]
 
 
 class HelpPage(Page):
     BINDINGS = [Binding("question_mark", "close")]
-    heading = "Help"
+
+    def __init__(self, lab: Lab, help: Help) -> None:
+        super().__init__(lab)
+        self.heading, self._view = f"Help: {help.title}", help_view(help)
 
     def view(self) -> RenderableType:
-        keys = table([], [[Text(f"{key:15}", "key"), does] for key, does in KEYS], "ll")
-        words = table([], [[Text(f"{word:15}", "title"), means] for word, means in WORDS], "ll")
-        return Group(keys, "", words)
+        return self._view
 
 
 class DataPage(Page):

@@ -33,19 +33,21 @@ class Prompt(Dialog):
     ) -> None:
         super().__init__(lab)
         self.heading, self._accept, self._value = heading, accept, value
-        self._advice = Text(advice, "muted")
+        self._advice, self._error = Text(advice, "muted"), ""
 
     def contents(self) -> Iterable[Widget]:
-        return Field(self._value), Canvas("advice")
+        return Field(self._value), Canvas("advice"), Canvas("error")
 
     def draw(self) -> None:
         self.show("advice", self._advice)
+        self.show("error", Text(self._error, "bad"))
+        self.set_class(bool(self._error), "-refused")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:
             self._accept(event.value)
         except LabError as error:
-            self._advice = Text(plain(str(error)), "bad")
+            self._error = plain(str(error))
             self.draw()
         else:
             self.action_close()

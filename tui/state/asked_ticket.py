@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ticketlab.core.tickets import Ticket
+from ticketlab.tui.state.background import Compute
+
 if TYPE_CHECKING:
     from ticketlab.core.passes import Questioner, Spread
     from ticketlab.core.routing import TrainedRouter
@@ -23,7 +26,7 @@ class Reading:
 
 
 class AskedTicket:
-    def __init__(self) -> None:
+    def __init__(self, compute: "Compute | None" = None) -> None:
         self.train_mode = False
         self.chosen: str | None = None  # by the user, in place of the one suggested
         self.router: TrainedRouter | None = None
@@ -33,7 +36,8 @@ class AskedTicket:
         self._reading: Reading | None = None
         self._spread: Spread | None = None
 
-    def follow(self, router: "TrainedRouter | None", suggested: str) -> None:
+    def follow(self, router: "TrainedRouter | None", suggested: "Ticket | str | None") -> None:
+        suggested = suggested.text if isinstance(suggested, Ticket) else suggested or ""
         if router is None:
             self._dropout = None
         if router is not self.router:

@@ -1,34 +1,47 @@
 """What every tab has in common."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from rich.console import RenderableType
+from rich.text import Text
 from textual.widget import Widget
 
 from ticketlab.tui.state.lab import Lab
+from ticketlab.tui.tabs.frame import notice
+from ticketlab.tui.views.chrome import Hints
+from ticketlab.tui.views.help import Help
 from ticketlab.tui.widgets.canvas import Canvas
-
-if TYPE_CHECKING:
-    from ticketlab.tui.views.chrome import Hints
 
 
 class Tab(Widget, can_focus=True):
     """Its keys change the lab or the tab's own state. The app then calls `draw`."""
 
-    HINTS: ClassVar["Hints"] = ()
+    HINTS: ClassVar[Hints] = ()
+    SHOWS_TASK: ClassVar[bool] = True  # whether the guide's task stands below it
 
     def __init__(self, lab: Lab) -> None:
         super().__init__()
         self.lab = lab
 
-    def hints(self) -> "Hints":
+    def hints(self) -> Hints:
         """For the bottom line, the most useful first."""
         return self.HINTS
+
+    def explain(self) -> Help:
+        """What `?` says about the view that is open."""
+        return Help(type(self).__name__.removesuffix("Tab"), "", self.hints())
 
     def showing(self) -> set[str]:
         """The names of the views on the screen, by which the guide knows what was looked at."""
         return set()
+
+    def ready(self) -> bool:
+        """Start the quick background jobs that `draw` needs, and say whether all are done.
+
+        The frame waits a moment for them, so that one change costs one frame.
+        """
+        return True
 
     def draw(self) -> None:
         raise NotImplementedError
@@ -38,3 +51,7 @@ class Tab(Widget, can_focus=True):
         found = self.query_one(f"#{canvas}", Canvas)
         if found.display:
             found.show(view())
+
+    def say(self, sentence: str | Text) -> None:
+        """Show it on the canvas called notice. A `str` is our own text, with `keys`."""
+        self.show("notice", lambda: notice(self.lab, sentence))

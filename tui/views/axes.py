@@ -1,9 +1,11 @@
 """Axes with round limits. They seldom change, so a step repaints little."""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import count, islice
+
+_FEWEST_TICKS = 3
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,24 @@ def epoch_axis(shown: int, most: int, cells: int) -> Axis:
     return Axis(1, high, cells, tuple(ticks), tuple(map(str, ticks)))
 
 
+def setting_axis(values: Sequence[float], cells: int, log: bool = False) -> Axis:
+    """With a tick at each value whose label has room. On a log axis, 0 is a step left of all."""
+    ordered = sorted(set(values))
+    positive = [value for value in ordered if value > 0]
+    low, high, log = ordered[0], ordered[-1], log and len(positive) > 1
+    if log and low <= 0:
+        low = positive[0] / (high / positive[0]) ** (1 / (len(positive) - 1))
+    axis = Axis(low, high if high > low else low + 1, cells, (), (), log)
+    labels: dict[float, str] = {}
+    free_from = -math.inf
+    for value in ordered:
+        label = f"{value:g}"
+        start = min(axis.place(value) - len(label) / 2, cells - len(label))
+        if start >= free_from:
+            labels[value], free_from = label, max(0, start) + len(label) + 1
+    return replace(axis, ticks=tuple(labels), labels=tuple(labels.values()))
+
+
 def linear_axis(values: Iterable[float], cells: int, percent: bool = False) -> Axis:
     finite = [value for value in values if math.isfinite(value)] or [0.0]
     low, high = min(finite), max(finite)
@@ -48,8 +68,9 @@ def linear_axis(values: Iterable[float], cells: int, percent: bool = False) -> A
                 bottom <= low / step * rows + 1e-9
                 and high / step * rows <= bottom + cells - 1 + 1e-9
             ):
-                fits.append((step / rows, step, rows, bottom))
-    row, step, rows, bottom = min(fits)
+                labelled = sum(n % rows == 0 for n in range(bottom, bottom + cells))
+                fits.append((labelled < _FEWEST_TICKS, step / rows, step, rows, bottom))
+    _, row, step, rows, bottom = min(fits)
     ticks = tuple(n * row for n in range(bottom, bottom + cells) if n % rows == 0)
     ticks = tuple(tick for tick in ticks if tick >= 0 or not percent)
     labels = tuple(_label(100 * t, 100 * step) + "%" if percent else _label(t, step) for t in ticks)

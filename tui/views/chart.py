@@ -1,25 +1,17 @@
-"""Curves over epochs, drawn by plotext. Only finite points inside the axes ever reach it."""
+"""Curves over epochs, or over the values of a setting."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any
+from itertools import count, pairwise
 
 from rich.console import Console, ConsoleOptions, RenderResult
-from rich.segment import Segment
 
-from ticketlab.tui.views.axes import Axis, epoch_axis, linear_axis, log_axis
-from ticketlab.tui.views.theme import STYLES
+from ticketlab.tui.views.axes import Axis, epoch_axis, linear_axis, log_axis, setting_axis
+from ticketlab.tui.views.plot import Place, Plot, left_margin
 
-Point = tuple[float, float]
-Values = Sequence[float]  # the first is epoch 1's
-
-# plotext is given each style's number as a colour, and the numbers are turned back afterwards.
-_STYLE_NAMES = list(STYLES)
-_ESCAPE = re.compile(r"\x1b\[([\d;]*)m")
+Values = Sequence[float]  # one for each epoch, or for each of the chart's `xs`; NaN leaves a hole
 
 
 @dataclass(frozen=True)
@@ -27,136 +19,205 @@ class Curve:
     values: Values
     style: str
     dashed: bool = False
+    strong: bool = False  # twice as thick, and on top of the others
+    faint: bool = False  # dotted, and below the others
+    label: str = ""  # at its end
 
 
 @dataclass(frozen=True)
 class Shade:
+    """The quiet area between two curves."""
+
     lower: Values
     upper: Values
     style: str = "faint"
-    drawn_edges: bool = True  # whether both are curves too, whose cells stay clear
+    drawn_edges: bool = True
+
+
+@dataclass(frozen=True)
+class Band:
+    """A range around a curve, such as the lowest and the highest of several seeds."""
+
+    lower: Values
+    upper: Values
+    style: str = "faint"
 
 
 @dataclass(frozen=True)
 class Mark:
-    epoch: int
+    """One point. Beyond the axis it is an arrow at the edge, with its label."""
+
+    x: float
     value: float
     symbol: str
     style: str
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Level:
+    """A dashed line across the chart. Beyond the axis it is an arrow at the edge."""
+
+    value: float
+    style: str
+    label: str = ""
 
 
 @dataclass(frozen=True)
 class Chart:
     curves: Sequence[Curve]
-    epochs: int  # the most that there can be
+    epochs: int = 0  # the most that there can be
     shades: Sequence[Shade] = ()
     marks: Sequence[Mark] = ()
-    band: tuple[int, int] | None = None
+    bands: Sequence[Band] = ()
+    levels: Sequence[Level] = ()
+    after_best: tuple[int, int] | None = None  # the best epoch, and the last
     stop: int | None = None
-    scale: Values = ()  # what the axis must hold; by default 0 and every value
-    reach: int = 0  # epochs that the axis must hold besides the curves'
+    scale: Values = ()  # what the y axis must hold; by default 0 and every value
+    reach: int = 0  # epochs that the x axis must hold besides the curves'
     log: bool = False
     percent: bool = False
+    xs: Values = ()  # a setting's values in rising order, in place of the epochs
+    log_x: bool = False
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         width, height = options.max_width, options.height or 16
-        if width < 14 or height < 5:
-            return
-        style = None
-        for n, part in enumerate(_ESCAPE.split(self._build(width, height).rstrip("\n"))):
-            if n % 2 == 0:
-                yield Segment(part, style)
-            elif part.startswith("38;5;"):
-                style = console.get_style(_STYLE_NAMES[int(part[5:]) - 16])
-            elif part == "0":
-                style = None
-        yield Segment.line()
+        if width >= 14 and height >= 5:
+            yield self._plot(width, height)
 
-    def _axes(self, width: int, height: int) -> tuple[Axis, Axis]:
+    def _plot(self, width: int, height: int) -> Plot:
         values = self.scale or [0, *(value for curve in self.curves for value in curve.values)]
-        y = log_axis(values, height) if self.log else linear_axis(values, height, self.percent)
-        shown = max([self.reach, *(len(curve.values) for curve in self.curves)])
-        return epoch_axis(shown, self.epochs, width - 1 - max(map(len, y.labels), default=0)), y
-
-    def _build(self, width: int, height: int) -> str:
-        x, y = self._axes(width, height - 2)
-        plot = _Plot(x, y, width, height)
-        if self.band:
-            plot.band(*self.band)
+        rows = height - 2
+        y = log_axis(values, rows) if self.log else linear_axis(values, rows, self.percent)
+        columns = max(2, width - left_margin(y))
+        for_labels = max((len(curve.label) + 1 for curve in self.curves if curve.label), default=0)
+        x = self._x_axis(columns - min(for_labels, columns // 3))
+        pen = Pen(Plot(columns, rows, (x, y)), x, y, self.xs)
         for shade in self.shades:
-            plot.shade(shade)
+            pen.shade(shade)
+        for band in self.bands:
+            pen.band(band)
+        if self.after_best:
+            pen.span(*self.after_best)
         if self.stop:
-            plot.stop(self.stop)
-        for curve in self.curves:
-            plot.curve(curve)
+            pen.stop(self.stop)
+        for level in self.levels:
+            pen.level(level)
+        curves = sorted(self.curves, key=lambda curve: curve.strong - curve.faint)
+        for curve in curves:
+            pen.curve(curve)
         if self.stop:
-            plot.name_the_stop(self.stop)
+            pen.label_stop(self.stop)
         for mark in self.marks:
-            if 0 < y.place(mark.value) < y.cells:  # NaN fails this too
-                plot.draw([(x.place(mark.epoch), y.place(mark.value))], mark.symbol, mark.style)
-        return plot.text()
+            pen.mark(mark)
+        pen.label_ends(curves)
+        for level in self.levels:
+            pen.label_level(level)
+        return pen.plot
+
+    def _x_axis(self, cells: int) -> Axis:
+        if self.xs:
+            return setting_axis(self.xs, cells, self.log_x)
+        shown = max([self.reach, *(len(curve.values) for curve in self.curves)])
+        return epoch_axis(shown, self.epochs, cells)
 
 
-class _Plot:
-    """plotext's one figure, in cells: (3.5, 0.5) is the middle of the fourth bottom cell."""
+class Pen:
+    """Draws values on a plot, through its two axes."""
 
-    def __init__(self, x: Axis, y: Axis, width: int, height: int) -> None:
-        import plotext  # not before it is needed: it would delay the lab's first frame  # noqa: PLC0415
-
-        self._plotext, self._figure, self._x, self._y = plotext, plotext.figure, x, y
-        plotext.terminal.limit(False, False)
-        self._figure.clear()
-        self._figure.theme("colorless").plot_size(width, height)
-        self._figure.axes(False, side=1).axes(True, pixel=self._ink("faint"), side=0)
-        for name, axis in ("x", x), ("y", y):
-            ruler = self._figure.ruler(name).lim(0, axis.cells).alignment("edge")
-            ruler.ticks([axis.place(tick) for tick in axis.ticks], list(axis.labels))
-            ruler.pixel(self._ink("muted"))
-
-    def text(self) -> str:
-        return str(self._figure.build().string())
-
-    def draw(self, points: Sequence[Point], symbol: str, style: str) -> None:
-        if points:
-            self._figure.draw(self._signal(points, symbol, style))
-
-    def band(self, first: int, last: int) -> None:
-        """Dots, not a background: they show without colour, and on any theme."""
-        columns = range(int(self._x.place(first)) + 1, int(self._x.place(last)) + 1)
-        rows = range(self._y.cells)
-        self._stems({at: (0, rows[-1]) for at in columns if at % 2 == 0}, "·", "faint")
-
-    def stop(self, epoch: int) -> None:
-        self._stems({int(self._x.place(epoch)): (0, self._y.cells - 1)}, "│", "bad")
-
-    def name_the_stop(self, epoch: int) -> None:
-        at, top = max(0.5, self._x.place(epoch) - 4), self._y.cells - 0.5
-        label = self._plotext.colorize("stop│", self._ink("bad"))
-        self._figure.draw(self._figure.text(at, top, label, alignment="left"))
-
-    def shade(self, shade: Shade) -> None:
-        one, other = self._rows_by_column(shade.lower), self._rows_by_column(shade.upper)
-        spans = {}
-        for at in one.keys() & other.keys():
-            below, above = sorted([one[at], other[at]])
-            first, last = below[-1] + shade.drawn_edges, above[0] - shade.drawn_edges
-            if first <= last and (shade.drawn_edges or first < last):
-                spans[at] = first, last
-        self._stems(spans, "░", shade.style)
+    def __init__(self, plot: Plot, x: Axis, y: Axis, xs: Values = ()) -> None:
+        self.plot, self._x, self._y, self._xs = plot, x, y, xs
+        self._top = plot.rows - 1
 
     def curve(self, curve: Curve) -> None:
         dots = list(dict.fromkeys(self._dots(curve.values)))
         if curve.dashed:
-            dots = [dot for n, dot in enumerate(dots) if n % 6 < 3]
-        self.draw(
-            [((across + 0.5) / 2, (up + 0.5) / 4) for across, up in dots], "braille", curve.style
-        )
+            dots = [dot for n, dot in enumerate(dots) if n % 6 < 4]
+        elif curve.faint:
+            dots = dots[::2]
+        if curve.strong:  # the second dot stays in the cell, so the curve takes no more rows
+            dots += [(across, up + 1 if up % 4 < 3 else up - 1) for across, up in dots]
+        self.plot.dots(dots, curve.style)
 
-    def _dots(self, values: Values) -> Iterator[tuple[int, int]]:
+    def shade(self, shade: Shade) -> None:
+        for column, (low, high) in self._between(shade.lower, shade.upper, 2).items():
+            for row in range(max(0, low // 4 + 1), min(self.plot.rows, high // 4)):
+                if (column + row) % 2:
+                    self.plot.write(column, row, "·", shade.style)
+
+    def band(self, band: Band) -> None:
+        """Upright strokes side by side, which no curve looks like."""
+        spans = self._between(band.lower, band.upper, 1).items()
+        dots = ((at, up) for at, (low, high) in spans if at % 2 for up in range(low, high + 1))
+        self.plot.dots(dots, band.style)
+
+    def span(self, first: int, last: int) -> None:
+        start, end = int(self._x.place(first)), int(self._x.place(last))
+        if end > start:
+            self.plot.write(start, self._top, "╭" + "╌" * (end - start), "faint")
+
+    def stop(self, epoch: int) -> None:
+        column = int(self._x.place(epoch))
+        for row in range(self.plot.rows):
+            self.plot.write(column, row, "│", "muted")
+
+    def label_stop(self, epoch: int) -> None:
+        """In the highest row that no curve passes."""
+        start = max(0, int(self._x.place(epoch)) - 4)
+        free = (row for row in range(self._top, -1, -1) if not self.plot.has_dots(start, row, 4))
+        self.plot.write(start, next(free, self._top), "stop", "title")
+
+    def level(self, level: Level) -> None:
+        if math.isfinite(level.value):
+            row = math.floor(self._y.place(level.value))
+            self.plot.write(0, row, "╌" * self._x.cells, level.style)
+
+    def label_level(self, level: Level) -> None:
+        if math.isfinite(level.value) and level.label:
+            row, arrow = self._row(level.value)
+            text = f" {arrow}{' ' * bool(arrow)}{level.label} "
+            starts = range(self._x.cells - len(text), -1, -1)
+            free = (at for at in starts if not self.plot.has_dots(at, row, len(text)))
+            self.plot.write(next(free, max(0, starts.start)), row, text, level.style)
+
+    def mark(self, mark: Mark) -> None:
+        if math.isfinite(mark.value):
+            column, (row, arrow) = int(self._x.place(mark.x)), self._row(mark.value)
+            if mark.label or not arrow:
+                self.plot.write(column, row, arrow or mark.symbol, mark.style)
+            fits = column + len(mark.label) < self.plot.columns
+            self.plot.write(
+                column + 1 if fits else column - len(mark.label), row, mark.label, mark.style
+            )
+
+    def label_ends(self, curves: Sequence[Curve]) -> None:
+        """Each label goes right of its curve's end, in the nearest free row, highest first."""
+        ends = [(points[-1], c) for c in curves if c.label and (points := self._points(c.values))]
+        ends.sort(key=lambda end: -end[0][1])
+        rows = [self._row(value)[0] for (_, value), _ in ends]
+        for n in range(1, len(rows)):  # push down what collides, and then up from the bottom
+            rows[n] = min(rows[n], rows[n - 1] - 1)
+        for n, row in enumerate(rows):
+            rows[n] = max(row, len(rows) - 1 - n)
+        for row, ((x, value), curve) in zip(rows, ends, strict=True):
+            text = (self._row(value)[1] or " ") + curve.label
+            self.plot.write(int(self._x.place(x)) + 1, row, text, curve.style)
+
+    def _row(self, value: float) -> tuple[int, str]:
+        """The nearest row, and an arrow if the value is beyond it."""
+        row = math.floor(self._y.place(value))
+        return (self._top, "↑") if row > self._top else (0, "↓") if row < 0 else (row, "")
+
+    def _points(self, values: Values) -> list[tuple[float, float]]:
+        return [
+            (x, y) for x, y in zip(self._xs or count(1), values, strict=False) if math.isfinite(y)
+        ]
+
+    def _dots(self, values: Values) -> Iterator[Place]:
         """Every braille dot on the line. plotext can dash only from point to point."""
         corners = [
-            (2 * self._x.place(epoch), 4 * self._y.place(value)) if math.isfinite(value) else None
-            for epoch, value in enumerate(values, 1)
+            (2 * self._x.place(x), 4 * self._y.place(value)) if math.isfinite(value) else None
+            for x, value in zip(self._xs or count(1), values, strict=False)
         ]
         for start, end in pairwise([*corners, None]):
             if start:
@@ -164,32 +225,13 @@ class _Plot:
                 steps = max(1, math.ceil(max(abs(x1 - x0), abs(y1 - y0))))
                 for step in range(steps):
                     x, y = x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps
-                    if 0 <= y < 4 * self._y.cells:
-                        yield int(x), int(y)
+                    yield math.floor(x), math.floor(y)
 
-    def _rows_by_column(self, values: Values) -> dict[int, list[int]]:
-        rows = defaultdict(list)
-        for across, up in sorted(self._dots(values), key=lambda dot: dot[1]):
-            rows[across // 2].append(up // 4)
-        return rows
-
-    def _stems(self, spans: dict[int, tuple[int, int]], symbol: str, style: str) -> None:
-        """Fill each column from its first row to its last."""
-        if spans:
-            bottoms, tops = (
-                self._signal(
-                    [(at + 0.5, rows[end] + 0.5) for at, rows in spans.items()], symbol, style
-                )
-                for end in (0, 1)
-            )
-            self._figure.draw(bottoms.fill(tops).density("full"))
-
-    def _signal(self, points: Sequence[Point], symbol: str, style: str) -> Any:
-        xs, ys = zip(*points, strict=True)
-        return self._figure.signal(list(xs), list(ys), marker=self._marker(symbol, style))
-
-    def _marker(self, symbol: str, style: str) -> Any:
-        return self._plotext.marker(symbol, self._ink(style))
-
-    def _ink(self, style: str) -> Any:
-        return self._plotext.pixel(16 + _STYLE_NAMES.index(style))
+    def _between(self, one: Values, other: Values, dots_across: int) -> dict[int, tuple[int, int]]:
+        """For each column that both curves pass, the lowest and the highest dot."""
+        heights: list[dict[int, list[int]]] = [defaultdict(list), defaultdict(list)]
+        for values, columns in zip((one, other), heights, strict=True):
+            for across, up in self._dots(values):
+                columns[across // dots_across].append(up)
+        both = {at: heights[0][at] + heights[1][at] for at in heights[0].keys() & heights[1].keys()}
+        return {at: (min(ups), max(ups)) for at, ups in both.items()}

@@ -11,8 +11,8 @@ from ticketlab.tui.views.shapes import panel
 
 KINDS = ("Loss", "Gap", "Accuracy", "Confidence")
 _LEGENDS = {
-    "Loss": [("╌", "train", "train"), ("─", "valid", "valid"), ("░", "faint", "gap")],
-    "Gap": [("─", "other", "valid loss - train loss")],
+    "Loss": [("╌", "train", "train"), ("─", "valid", "valid"), ("·", "muted", "gap")],
+    "Gap": [("─", "plain", "valid loss - train loss")],
     "Accuracy": [("╌", "train", "train"), ("─", "valid", "valid")],
     "Confidence": [("╌", "good", "when right"), ("─", "bad", "when wrong")],
 }
@@ -44,7 +44,7 @@ def run_chart(kind: str, whole: History, epoch: int, log: bool = False) -> Chart
         chart = replace(chart, scale=[0.5, 1, *values])
     if best := shown.best:
         mark = Mark(best.epoch, getattr(best, solid), "●", "good")
-        chart = replace(chart, marks=[mark], band=(best.epoch, len(shown)))
+        chart = replace(chart, marks=[mark], after_best=(best.epoch, len(shown)))
     return chart
 
 
@@ -64,5 +64,5 @@ def legend(name: str, entries: list[tuple[str, str, str]]) -> Text:
 
 
 def chart_panel(kind: str, whole: History, epoch: int, log: bool = False) -> Panel:
-    note = "dotted: after the best" if epoch > (whole.until(epoch).best_epoch or epoch) else ""
+    note = "╭╌ after the best" if epoch > (whole.until(epoch).best_epoch or epoch) else ""
     return panel(chart_title(kind, log), run_chart(kind, whole, epoch, log), note, padding=0)

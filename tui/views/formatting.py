@@ -53,10 +53,13 @@ def setting_words(name: str, value: Value) -> str:
     return f"{_SHORT_NAMES.get(name, name.replace('_', ' '))} {shown}"
 
 
-def settings_line(settings: Settings) -> str:
+def shown_settings(settings: Settings) -> dict[str, Value]:
     """The four that the lesson varies, and any other that is not at its default."""
     shown = {
         name: getattr(settings, name) for name in ("hidden", "dropout", "weight_decay", "seed")
     }
-    shown |= {setting.name: value for setting, value in settings.differences(Settings()).items()}
-    return " · ".join(setting_words(name, value) for name, value in shown.items())
+    return shown | {s.name: value for s, value in settings.differences(Settings()).items()}
+
+
+def settings_line(settings: Settings) -> str:
+    return " · ".join(setting_words(*each) for each in shown_settings(settings).items())

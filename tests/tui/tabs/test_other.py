@@ -1,7 +1,7 @@
 import re
 
 from support.pilot import open_lab
-from support.runs import QUICK, finish
+from support.runs import finish
 from support.samples import small_rows, write_rows
 from ticketlab.tui.state.lab import Request
 
@@ -24,51 +24,6 @@ async def test_the_mask_changes_in_train_mode_and_vanishes_in_eval_mode(folder):
         await student.see(r"p 0\.8 .* 1/\(1-p\) = 5 .* model\.eval\(\)")
         found = await student.see(r"TRAIN mode ((?:\S+% \S+ ){4})EVAL mode ((?:\S+% \S+ ){4})")
         assert [len(set(scores.split()[1::2])) for scores in found.groups()] == [4, 1]
-
-
-async def test_the_comparison_fills_its_table_and_its_rows_can_be_managed(folder, dataset):
-    plain = finish(dataset, QUICK.changed({"dropout": 0})).history
-    async with open_lab(folder) as student:
-        await student.press("3", "g")
-        await student.see(r"TF-IDF baseline \d")
-        assert (
-            f"A no control {plain.best.epoch} {len(plain)} {plain.best.valid_loss:.4f}"
-            in student.prose
-        )
-        await student.press("n", "v")
-        await student.see("All 5 seeds share one validation set")
-        await student.press("v", "down")
-        await student.see(r"= 0\.999\. Each epoch of 10 steps: × 0\.99\.")
-        await student.press("h")
-        await student.see(r"\(weight decay 0\.05\)")
-        await student.press("x", "e", "down", *"8", "enter")
-        await student.see("C .*8 hidden")
-        await student.press("up", "up", "up", "enter")
-        await student.see(f"dropout 0 · .* Stopped at epoch {len(plain)}")
-
-
-async def test_a_comparison_can_be_cancelled_and_leaves_the_other_tabs_working(folder):
-    async with open_lab(folder, QUICK.changed({"epochs": 5000})) as student:
-        await student.press("3", "u")
-        await student.see("training: [1-9]")
-        await student.press("1", "space")
-        await student.see("Epoch 1/5000")
-        await student.press("3", "escape")
-        await student.see("cancelled")
-        await student.settle()
-        done = student.lab.comparison_table.progress()
-        await student.settle()
-        assert done == student.lab.comparison_table.progress()
-        assert done[0] < done[1]
-
-
-async def test_a_saved_run_joins_a_comparison_only_on_the_same_tickets(folder, dataset, store):
-    finish(dataset, QUICK.changed({"dropout": 0.25}), store)
-    for place, outcome in (folder, "A dropout 0.25"), ("bundled", "on other tickets"):
-        async with open_lab(place) as student:
-            await student.see("paused")
-            await student.press("3", "f", "enter")
-            await student.see(outcome)
 
 
 async def test_the_tickets_follow_the_epoch_under_review_and_the_filters(folder, dataset):

@@ -59,7 +59,7 @@ async def test_only_train_mode_gives_different_answers(folder):
 async def test_a_preset_restarts_the_run_and_without_dropout_nothing_varies(folder):
     async with open_lab(folder) as student:
         await student.press("space", "s", "1", "enter", "space", "m")
-        await student.see("512 hidden · dropout 0 · .* Nothing varies: with dropout 0")
+        await student.see("dropout 0 · .* Nothing varies: with dropout 0")
         assert "Epoch 1/20" in student.screen
 
 

@@ -3,25 +3,20 @@ import re
 import unicodedata
 from pathlib import Path
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.runs import made_up_history
 from ticketlab import tui
-from ticketlab.core.comparing.results import Baseline, VariantResult
 from ticketlab.core.guide.tasks import TABS, VIEWS
-from ticketlab.core.variants import Variant
 from ticketlab.tui import main_screen
 from ticketlab.tui.tabs.compare import tab as compare
 from ticketlab.tui.tabs.tickets import tab as tickets
 from ticketlab.tui.terminal.ascii import to_ascii
-from ticketlab.tui.views import chart
-from ticketlab.tui.views.comparison import make_rows
 from ticketlab.tui.views.curves import KINDS, run_chart
 from ticketlab.tui.views.formatting import plain
+from ticketlab.tui.views.plot import Plot
 from ticketlab.tui.views.runs import as_plain_text
-from ticketlab.tui.views.verdict import verdict
 
 LOSSES = st.lists(
     st.floats(0, 3.5e38) | st.floats(0, 2) | st.sampled_from([math.nan, math.inf]),
@@ -37,13 +32,14 @@ LOSSES = st.lists(
 def test_plotext_only_ever_gets_points_on_its_canvas(
     monkeypatch, valid, train, kind, log, width, height
 ):
-    def checked(plot, points, *rest):
-        assert all(0 <= x <= plot._x.cells and 0 <= y <= plot._y.cells for x, y in points)
-        return real(plot, points, *rest)
+    def checked(plot):
+        points = list(real(plot))
+        assert all(0 < x < plot.columns and 0 < y < plot.rows for *_, (x, y) in points)
+        return points
 
-    history, real = made_up_history(valid, train * 45), chart._Plot._signal
+    history, real = made_up_history(valid, train * 45), Plot._points
     with monkeypatch.context() as patch:
-        patch.setattr(chart._Plot, "_signal", checked)
+        patch.setattr(Plot, "_points", checked)
         drawn = as_plain_text(run_chart(kind, history, len(history), log), width, height)
     assert len(drawn.split("\n")) == height
 
@@ -56,8 +52,8 @@ def test_a_mark_is_drawn_where_its_epoch_and_value_are_labelled():
     rows_per_loss = (ticks[0] - ticks[max(ticks)]) / max(ticks)
     assert rows.index(best) == round(ticks[0] - 0.2 * rows_per_loss)
     assert best.index("●") == epochs.index(" 4 ") + 1
-    assert rows[0].index("stop│") + 4 == epochs.index(" 6 ") + 1
-    assert "░" in "".join(rows)
+    assert next(row for row in rows if "stop" in row).index("stop│") + 4 == epochs.index(" 6 ") + 1
+    assert "·" in "".join(rows)
 
 
 @given(st.text())
@@ -73,27 +69,3 @@ def test_every_glyph_that_we_draw_has_an_ascii_stand_in():
 def test_a_guide_can_name_every_tab_and_view():
     assert tuple(main_screen.TABS) == TABS
     assert set(VIEWS) == {*KINDS, *compare.VIEWS, *tickets.VIEWS, "Answers", "Swap"}
-
-
-@pytest.mark.parametrize(
-    ("baseline_wrong", "words"),
-    [
-        (2, "baseline wins by 9 tickets:"),
-        (10, "wins by 1 ticket, within noise"),
-        (40, "loses by 29"),
-    ],
-)
-def test_the_verdict_names_noise_and_the_baseline(baseline_wrong, words):
-    def result(dropout, loss, wrong):
-        histories = [
-            made_up_history([0.5, loss + seed / 1000, 0.6], wrong=wrong, epochs=3, dropout=dropout)
-            for seed in range(3)
-        ]
-        return VariantResult(Variant(histories[0].settings), tuple(histories))
-
-    rows = make_rows([result(0, 0.2, 12), result(0.5, 0.1, 11)])
-    said = " ".join(verdict(rows, Baseline(0.3, 0.9, baseline_wrong), 600))
-    assert "no control: the validation loss turns upward after epoch 2, 2, 2" in said
-    assert "0.1000 lower (3 of 3 seeds), so it helps; 1 fewer wrong ticket, within noise" in said
-    assert "share one validation set" in said
-    assert words in said

@@ -18,7 +18,6 @@ from ticketlab.tui.dialogs.prompt import Prompt
 from ticketlab.tui.state.lab import Lab
 from ticketlab.tui.tabs.augment.copies import evidence_panel, queue_view, rules_table
 from ticketlab.tui.tabs.base import Tab
-from ticketlab.tui.views.chrome import notice
 from ticketlab.tui.views.formatting import count
 from ticketlab.tui.views.shapes import Fitted, panel, with_keys
 from ticketlab.tui.views.swaps import evidence_sentence
@@ -78,7 +77,7 @@ class AugmentTab(Tab):
         approval = self._approval
         if approval is None:
             self.show("rules", lambda: panel("Rules", Text("Making copies…", "muted")))
-            self.show("notice", lambda: notice(self.lab, ""))
+            self.say("")
             return
 
         def rules(width: int, height: int) -> Text:
@@ -100,9 +99,7 @@ class AugmentTab(Tab):
         self.show("rules", lambda: panel(f"Rule {place}", Fitted(rules), f"{used} in use"))
         self.show("evidence", lambda: evidence_panel(approval))
         self.show("queue", lambda: panel("Original │ copy, and the router's answers", queue, keys))
-        self.show(
-            "notice", lambda: notice(self.lab, Text(said or "Only training tickets are copied."))
-        )
+        self.say(Text(said or "Only training tickets are copied."))
 
     def _add(self, make: Callable[[], list[Approval]], choose: bool = False) -> None:
         dataset = self._dataset

@@ -15,7 +15,6 @@ from ticketlab.tui.state.asked_ticket import Reading
 from ticketlab.tui.state.lab import Lab
 from ticketlab.tui.tabs.base import Tab
 from ticketlab.tui.tabs.dropout import neurons
-from ticketlab.tui.views.chrome import notice
 from ticketlab.tui.views.modes import NO_ROUTER
 from ticketlab.tui.views.shapes import panel, with_keys
 from ticketlab.tui.widgets.canvas import Canvas
@@ -64,9 +63,7 @@ class DropoutTab(Tab):
 
     def draw(self) -> None:
         reading, train_mode = self.lab.asked.reading(), self.lab.asked.train_mode
-        one_line = self.lab.guidance and self.lab.guidance.reminding  # the task takes the other
-        said = _THE_FIX if one_line else _sentence(reading, train_mode)
-        self.show("notice", lambda: notice(self.lab, said))
+        self.say(_sentence(reading, train_mode))
         if reading is None:
             self.show("neurons", lambda: panel("Hidden layer", with_keys(NO_ROUTER, "muted")))
             for canvas in "scaling", "teams", "spread", "scores":

@@ -1,5 +1,6 @@
 """The Tickets tab: the tickets behind the loss at the epoch under review, and the wrong labels."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rich.console import RenderableType
@@ -19,7 +20,7 @@ from ticketlab.tui.dialogs.prompt import Prompt
 from ticketlab.tui.state.lab import Lab
 from ticketlab.tui.tabs.base import Tab
 from ticketlab.tui.tabs.tickets import inspection
-from ticketlab.tui.views.chrome import Hints, notice
+from ticketlab.tui.views.chrome import Hints
 from ticketlab.tui.views.formatting import plain, quoted
 from ticketlab.tui.views.shapes import Beside, Fitted, Stacked, lines, panel, with_keys
 from ticketlab.tui.views.suspects import suspects_table
@@ -99,7 +100,7 @@ class TicketsTab(Tab):
         names = (Text(f" {v} ", "bold underline" if v == self._view else "muted") for v in VIEWS)
         self.show("views", lambda: lines(Text.assemble((" v ", "key"), *names)))
         self.show("body", self._body)
-        self.show("notice", lambda: notice(self.lab, VIEWS[self._view][0]))
+        self.say(VIEWS[self._view][0])
 
     def _body(self) -> RenderableType:
         plan, shown, epochs = self.lab.plan, self.lab.playback.shown, self._epochs()
@@ -125,7 +126,7 @@ class TicketsTab(Tab):
             return panel(self._view, with_keys(why, "muted"))
         return inspection.memorising_panel(shown, len(plan.corpus.planted))
 
-    def _epochs(self) -> tuple[Answers, ...]:
+    def _epochs(self) -> Sequence[Answers]:
         """The answers up to the epoch under review; none while a reopened run is replayed."""
         answers, epoch = self.lab.state.answers, self.lab.playback.epoch
         return answers[:epoch] if len(answers) >= epoch else ()
@@ -135,7 +136,7 @@ class TicketsTab(Tab):
             self._inspected = plan, Inspector(plan.dataset, plan.corpus)
         return self._inspected[1]
 
-    def _by_loss(self, inspector: Inspector, epochs: tuple[Answers, ...], height: int) -> Stacked:
+    def _by_loss(self, inspector: Inspector, epochs: Sequence[Answers], height: int) -> Stacked:
         only, rows = self._filter, inspector.by_loss(epochs[-1], self._filter)
         list_height = height - max(8, min(10, height // 2), height // 4)
         page, chosen = self._cursors["By loss"].page(len(rows), list_height - 3)

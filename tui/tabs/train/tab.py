@@ -8,12 +8,14 @@ from textual.containers import Horizontal, Vertical
 
 from ticketlab.core.training.history import Ending
 from ticketlab.tui.tabs.base import Tab
+from ticketlab.tui.tabs.frame import problem
 from ticketlab.tui.tabs.train.answers import answers_panel
-from ticketlab.tui.views.chrome import Hints, notice
+from ticketlab.tui.views.chrome import Hints
 from ticketlab.tui.views.curves import KINDS, chart_panel, chart_title
+from ticketlab.tui.views.formatting import plain
 from ticketlab.tui.views.readouts import epochs_panel, patience_panel, readouts_panel
-from ticketlab.tui.views.sentences import meaning
-from ticketlab.tui.views.shapes import panel, with_keys
+from ticketlab.tui.views.sentences import ending_lines, meaning
+from ticketlab.tui.views.shapes import lines, panel, with_keys
 from ticketlab.tui.widgets.canvas import Canvas
 
 _EMPTY = {
@@ -64,7 +66,10 @@ class TrainTab(Tab):
         self.show("patience", lambda: patience_panel(shown))
         self.show("readouts", lambda: readouts_panel(shown, lab.valid_tickets))
         self.show("epochs", lambda: epochs_panel(shown))
-        self.show("notice", lambda: notice(lab, meaning(shown, lab.teams), banner=True))
+        if shown.ending in (Ending.PATIENCE, Ending.DIVERGED):
+            self.show("notice", self._banner)
+        else:
+            self.say(meaning(shown, lab.teams))
         self.show("answers", lambda: answers_panel(lab.asked))
 
     def action_next_chart(self) -> None:
@@ -72,6 +77,18 @@ class TrainTab(Tab):
 
     def action_log_scale(self) -> None:
         self._log = not self._log
+
+    def _banner(self) -> RenderableType:
+        playback = self.lab.playback
+        headline, then = ending_lines(playback.shown)
+        if playback.reviewing:
+            then += " You carried on from here."
+        elif playback.shown.can_go_on(carry_on=True):
+            then += " Press c to carry on, and watch the loss."
+        else:
+            then += " Press s for the settings."
+        style = "banner" if playback.shown.ending is Ending.PATIENCE else "alarm"
+        return Padding(lines(headline, plain(problem(self.lab) or then)), (0, 1), style=style)
 
     def _chart(self, number: int) -> RenderableType:
         kind, playback = KINDS[number % len(KINDS)], self.lab.playback
