@@ -1,12 +1,10 @@
 """Writing so that a crash harms nothing, and other users see nothing."""
 
-import fcntl
 import json
 import os
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
 
 STAGED = ".staged-"  # starts the name of whatever is written but not yet in its place
 
@@ -35,20 +33,21 @@ def stage(folder: Path, content: bytes) -> Path:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    stage(path.parent, content).replace(path)
-
-
-def hold(folder: Path) -> BinaryIO | None:
-    """Lock the folder until the result is closed or the process dies. None if another has it."""
-    lock = os.fdopen(os.open(folder / ".lock", os.O_RDWR | os.O_CREAT, 0o600), "r+b")
+    staged = stage(path.parent, content)
     try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        lock.close()
-        if not isinstance(error, BlockingIOError):
-            raise
-        return None
-    return lock
+        staged.replace(path)
+    except OSError:
+        remove_quietly(staged)
+        raise
+
+
+def write_from(place: int, path: Path, content: bytes) -> None:
+    """Replace whatever the file holds from that byte on. What comes before is not touched."""
+    with path.open("r+b") as file:
+        file.seek(place)
+        file.write(content)
+        file.truncate()
+        os.fsync(file)
 
 
 def remove_quietly(*files: Path) -> None:

@@ -1,20 +1,34 @@
 """The folder that holds a user's runs."""
 
 import os
-import shutil
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ticketlab.core.errors import LabError
-from ticketlab.core.storage.files import STAGED, hold, make_private_folder
-from ticketlab.core.storage.stored import RUN_FILE, VOCABULARY_FILE, StoredRun, Unreadable
+from ticketlab.core.settings import Settings
+from ticketlab.core.storage.files import STAGED, make_private_folder
+from ticketlab.core.storage.layout import (
+    LOCK_FILE,
+    RUN_FILE,
+    Unreadable,
+    is_run,
+    remove_own_files,
+)
+from ticketlab.core.storage.locks import InUse, Lock
+from ticketlab.core.storage.origin import computed_by
+from ticketlab.core.storage.run_file import RunFile
+from ticketlab.core.storage.stored import StoredRun
 from ticketlab.core.system.locations import data_folder, typed_path
+from ticketlab.core.tickets import Copy, Dataset
+from ticketlab.core.training.history import History
+from ticketlab.core.training.student_code import StudentCode
 
 SAVED_VARIABLE = "TICKETLAB_SAVED"
 LAST = "last"
+_MINUTE, _WEEK = 60, 7 * 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -42,19 +56,51 @@ class Store:
         """By its id, by its folder, or `last`."""
         return StoredRun.read(self._folder_of(str(run)))
 
-    def delete(self, run: str | Path) -> str:
-        """Delete a run, damaged or not, unless a lab is writing to it. Gives its id."""
+    def histories(
+        self,
+        dataset: Dataset,
+        settings: Settings,
+        copies: Sequence[Copy] = (),
+        code: StudentCode | None = None,
+    ) -> list[History]:
+        """Stored epochs that training would only repeat, the longest history first.
+
+        They have their own `epochs` and `patience`, which only say where a run ends.
+        """
+        ends = {"epochs": settings.epochs, "patience": settings.patience}
+        wanted = dataset.fingerprint, computed_by(), code and code.source, settings
+        found = []
+        for folder in self._folders():
+            with suppress(Unreadable):
+                file = RunFile.read(folder)
+                was, source = file.origin, file.origin.code and file.origin.code.source
+                if (was.tickets, was.computed_by, source, file.settings.changed(ends)) == wanted:
+                    run = StoredRun.read(folder)
+                    if settings.augment != "none" or run.copies() == tuple(copies):
+                        found.append(run.history)
+        return sorted(found, key=len, reverse=True)
+
+    def delete(self, run: str | Path) -> Path:
+        """Delete a run, damaged or not, unless a lab has it open.
+
+        Gives its folder, which is still there if it holds files that ticketlab did not write.
+        """
         folder = self._folder_of(str(run))
         try:
-            lock = hold(folder)
-            if lock is None:
-                raise LabError(f"Run {folder.name} is open in another ticketlab. Quit that first.")
-            with lock:  # the rename makes it vanish at once, however the removal goes
-                gone = folder.rename(folder.with_name(f"{STAGED}{folder.name}-{os.getpid()}"))
-            shutil.rmtree(gone)
+            with ExitStack() as locks:
+                locks.enter_context(Lock.to_write(folder))
+                with suppress(FileNotFoundError):  # no lab can show a run that damaged
+                    locks.enter_context(Lock.against_showing(folder))
+                remove_own_files(folder)
+        except InUse:
+            raise LabError(
+                f"Run {folder.name} is open in another ticketlab. Quit that first."
+            ) from None
         except OSError as error:
             raise LabError(f"Cannot delete {folder}: {error.strerror}.") from None
-        return folder.name
+        with suppress(OSError):
+            folder.rmdir()
+        return folder
 
     def side_folder(self, name: str) -> Path:
         """A private place beside the runs, for what belongs to no one run."""
@@ -63,37 +109,32 @@ class Store:
 
     def sweep(self) -> None:
         """Remove the first epochs that killed labs had staged but never shown."""
-        for folder in self.root.glob(f"{STAGED}*"):
+        for lock_file in self.root.glob(f"{STAGED}*/{LOCK_FILE}"):
+            folder = lock_file.parent
             with suppress(OSError):
-                if time.time() - folder.stat().st_mtime > 60 and (lock := hold(folder)):
-                    lock.close()
-                    shutil.rmtree(folder)
+                age = time.time() - folder.stat().st_mtime
+                if age > _MINUTE:  # or its lab may be just about to lock it
+                    with Lock.to_write(folder) as lock:
+                        if lock.works or age > _WEEK:
+                            remove_own_files(folder)
+                    folder.rmdir()
 
-    def _folders(self, prefix: str = "") -> list[Path]:
+    def _folders(self, prefix: str = "") -> Iterator[Path]:
         used = {}
         with suppress(OSError):
             for folder in self.root.iterdir():
                 if folder.name.startswith(prefix) and not folder.name.startswith("."):
                     with suppress(OSError):  # another user's, or deleted just now
-                        if marker := _marker(folder):
-                            used[folder] = marker.stat().st_mtime_ns
-        return sorted(used, key=used.__getitem__, reverse=True)
+                        run_file = folder / RUN_FILE
+                        used[folder] = (run_file if run_file.exists() else folder).stat()
+        return filter(is_run, sorted(used, key=lambda each: -used[each].st_mtime_ns))
 
     def _folder_of(self, run: str) -> Path:
         if run == LAST:
-            if folders := self._folders():
-                return folders[0]
+            if folder := next(self._folders(), None):
+                return folder
             raise LabError(f"There is no run in {self.root} yet. Make one: ticketlab train")
         for folder in self.root / run, typed_path(run):
-            with suppress(OSError, ValueError):
-                if run and _marker(folder):
-                    return folder.resolve()
+            if run and is_run(folder):
+                return folder.resolve()
         raise LabError(f"There is no run {run!r} in {self.root}. See: ticketlab runs list")
-
-
-def _marker(folder: Path) -> Path | None:
-    """A file that shows the folder to be a run, even a damaged one."""
-    if (folder / RUN_FILE).is_file():
-        return folder / RUN_FILE
-    lost_its_run_file = (folder / VOCABULARY_FILE).is_file() and (folder / ".lock").is_file()
-    return folder / VOCABULARY_FILE if lost_its_run_file else None

@@ -1,134 +1,64 @@
-"""One stored run: what its folder holds, and how to read it."""
+"""One stored run, as it was when it was read."""
 
-import hashlib
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
+
+from safetensors import safe_open
 
 from ticketlab.core.errors import LabError
 from ticketlab.core.settings import Settings
-from ticketlab.core.tickets import Copy, Dataset, Source, fingerprint
-from ticketlab.core.training.history import History, Record
+from ticketlab.core.storage.files import as_json, write_atomically
+from ticketlab.core.storage.layout import (
+    CODE_FILE,
+    COPIES_FILE,
+    RUN_FILE,
+    THRESHOLD_FILE,
+    VOCABULARY_FILE,
+    Unreadable,
+    reading,
+    weights_file,
+)
+from ticketlab.core.storage.origin import Origin, Sizes, identity
+from ticketlab.core.storage.run_file import RunFile
+from ticketlab.core.tickets import Copy, Dataset, Source
+from ticketlab.core.training.history import History
+from ticketlab.core.training.student_code import StudentCode
 
 if TYPE_CHECKING:
-    from ticketlab.core.inputs.corpus import Corpus
     from ticketlab.core.inputs.counts import Floats
     from ticketlab.core.inputs.vocabulary import Vocabulary
 
-FORMAT = 1
-RUN_FILE, VOCABULARY_FILE, COPIES_FILE = "run.json", "vocabulary.json", "copies.json"
+__all__ = ["FORMAT", "Origin", "Sizes", "StoredRun", "Unreadable", "identity"]
+FORMAT = 1  # of the side files
 
-
-def weights_file(epoch: int) -> str:
-    return f"weights-{epoch}.safetensors"
-
-
-class Unreadable(LabError):
-    """A run that is damaged, or from a newer version."""
-
-    def __init__(self, folder: Path, state: str) -> None:
-        super().__init__(f"Run {folder.name} is {state}.")
-        self.folder, self.state = folder, state
-
-
-@dataclass(frozen=True)
-class Sizes:
-    train: int
-    valid: int
-    test: int
-    teams: int
-    vocabulary: int
-    parameters: int
-
-    @classmethod
-    def of(cls, dataset: Dataset, corpus: "Corpus", settings: Settings) -> "Sizes":
-        return cls(
-            train=len(corpus.train),
-            valid=len(corpus.valid),
-            test=len(dataset.test),
-            teams=len(corpus.teams),
-            vocabulary=len(corpus.vocabulary),
-            parameters=corpus.parameters(settings.hidden),
-        )
-
-
-@dataclass(frozen=True)
-class Origin:
-    """What a run was made from, and with."""
-
-    source: Source
-    files: Mapping[str, str]  # file name -> fingerprint of its tickets
-    sizes: Sizes
-    threads: int
-    versions: Mapping[str, str]
-
-
-def identity(dataset: Dataset, settings: Settings, copies: tuple[Copy, ...]) -> str:
-    """Equal for the same tickets and settings. A setting left at its default does not count."""
-    changed = {setting.name: value for setting, value in settings.differences(Settings()).items()}
-    parts = dataset.fingerprint, fingerprint(dataset.test), fingerprint(copies), changed
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
-
-
-def describe(history: History, origin: Origin) -> dict[str, Any]:
-    """The content of run.json."""
-    return {
-        "format": FORMAT,
-        "settings": asdict(history.settings),
-        **asdict(origin),
-        "carried_on": history.carried_on,
-        "best_epoch": history.best_epoch,
-        "epochs": [record.to_json() for record in history.records],
-    }
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
 class StoredRun:
     folder: Path
+    format: int
     history: History
     origin: Origin
+    unknown_settings: Mapping[str, object]  # that a later version trained it with
     used: datetime
     bytes_on_disk: int
 
     @classmethod
     def read(cls, folder: Path) -> "StoredRun":
-        try:
-            return cls._read(folder)
-        except Unreadable:
-            return cls._read(folder)  # a live lab may have replaced the weights just then
-
-    @classmethod
-    def _read(cls, folder: Path) -> "StoredRun":
-        from safetensors import safe_open  # noqa: PLC0415
-
-        with _reading(folder / RUN_FILE) as file:
-            stored = json.loads(file.read_bytes())
-            if stored["format"] > FORMAT:
-                raise Unreadable(folder, "from a newer ticketlab: upgrade to open it")
-            records = tuple(map(Record.from_json, stored["epochs"]))
-            if not records or any(record.epoch != n for n, record in enumerate(records, 1)):
-                raise ValueError("epochs are missing")
-            source = stored["source"]
-            origin = Origin(
-                Source(str(source["place"]), tuple(source["text_columns"]), source["label_column"]),
-                dict(stored["files"]),
-                Sizes(**{name: int(size) for name, size in stored["sizes"].items()}),
-                max(1, int(stored["threads"])),
-                dict(stored["versions"]),
-            )
-            history = History(Settings(), records).under(Settings(**stored["settings"]))
-            used = datetime.fromtimestamp(file.stat().st_mtime)
-            size = sum(each.stat().st_size for each in folder.glob("[!.]*"))
-        with _reading(folder / VOCABULARY_FILE) as file:
+        # Opening the weights checks their header, and the file's length against it.
+        run, _ = _with_kept_weights(folder, lambda file: safe_open(file, "numpy"))
+        history = run.history()
+        with reading(folder / VOCABULARY_FILE) as file:
             json.loads(file.read_bytes())
-        if history.best:
-            with _reading(folder / weights_file(history.best.epoch)) as file:
-                safe_open(file, "numpy")  # checks the header, and the file's length against it
-        return cls(folder, history, origin, used, size)
+        with reading(folder / RUN_FILE) as file:
+            used, size = datetime.fromtimestamp(file.stat().st_mtime), _size_of(folder)
+        return cls(folder, run.format, history, run.origin, run.unknown_settings, used, size)
 
     @property
     def id(self) -> str:
@@ -138,44 +68,69 @@ class StoredRun:
     def settings(self) -> Settings:
         return self.history.settings
 
-    def source(self, moved: Source | None = None) -> Source:
+    @property
+    def code(self) -> StudentCode | None:
+        """The student's code that trained it, as text. Nothing here ever runs it."""
+        return self.origin.code
+
+    def source(self, given: Source | None = None) -> Source:
         """Where its tickets are. Moved ones have the same columns, unless others are named."""
-        was, now = self.origin.source, moved or self.origin.source
-        return Source(
-            now.place, now.text_columns or was.text_columns, now.label_column or was.label_column
-        )
+        return self.origin.source.overridden_by(given)
 
     def vocabulary(self) -> tuple["Vocabulary", tuple[str, ...]]:
         """The vocabulary, and the teams."""
-        from ticketlab.core.inputs.vocabulary import Vocabulary  # noqa: PLC0415
+        from ticketlab.core.inputs.vocabulary import Vocabulary  # noqa: PLC0415 - loads numpy
 
-        with _reading(self.folder / VOCABULARY_FILE) as file:
+        with reading(self.folder / VOCABULARY_FILE) as file:
             stored = json.loads(file.read_bytes())
-            vocabulary = Vocabulary.from_json(stored)
-            teams, sizes = tuple(stored["teams"]), self.origin.sizes
-            if (len(vocabulary), len(teams)) != (sizes.vocabulary, sizes.teams):
+            vocabulary, teams = Vocabulary.from_json(stored), _texts(stored["teams"])
+            sizes = self.origin.sizes
+            if (len(vocabulary), len(teams), len(set(teams))) != (
+                sizes.vocabulary,
+                sizes.teams,
+                sizes.teams,
+            ):
                 raise ValueError("another run's vocabulary")
             return vocabulary, teams
 
-    def weights(self) -> dict[str, "Floats"]:
-        from safetensors.numpy import load_file  # noqa: PLC0415
+    def kept_weights(self) -> tuple[int, dict[str, "Floats"]]:
+        """The kept epoch and its weights. A live lab may have found it since this was read."""
+        from safetensors.numpy import load_file  # noqa: PLC0415 - loads numpy
 
-        if self.history.best is None:
+        run, weights = _with_kept_weights(self.folder, load_file)
+        if run.kept_epoch is None or weights is None:
             raise LabError(f"Run {self.id} diverged in its first epoch, so it kept no router.")
-        with _reading(self.folder / weights_file(self.history.best.epoch)) as file:
-            weights: dict[str, Floats] = load_file(file)
-            return weights
+        return run.kept_epoch, weights
 
     def copies(self) -> tuple[Copy, ...]:
         if not (self.folder / COPIES_FILE).exists():
             return ()
-        with _reading(self.folder / COPIES_FILE) as file:
-            return tuple(Copy(**copy) for copy in json.loads(file.read_bytes()))
+        _, teams = self.vocabulary()
+        with reading(self.folder / COPIES_FILE) as file:
+            rows = ([copy[name] for name in Copy._fields] for copy in json.loads(file.read_bytes()))
+            copies = tuple(Copy(*_texts(row)) for row in rows)
+            if not {copy.team for copy in copies} <= set(teams):
+                raise ValueError("another run's copies")
+            return copies
+
+    def threshold(self) -> float:
+        """The probability below which its router is unsure; 0 if none was stored."""
+        if not (self.folder / THRESHOLD_FILE).exists():
+            return 0
+        with reading(self.folder / THRESHOLD_FILE) as file:
+            return checked_threshold(json.loads(file.read_bytes())["unsure_below"])
+
+    def keep_threshold(self, unsure_below: float) -> None:
+        """In a file of its own, so that a lab may go on writing to the run meanwhile."""
+        content = as_json({"unsure_below": checked_threshold(unsure_below)})
+        try:
+            write_atomically(self.folder / THRESHOLD_FILE, content)
+        except OSError as error:
+            raise LabError(f"Threshold not saved: {error.strerror} in {self.folder}.") from None
 
     def has_tickets(self, dataset: Dataset) -> bool:
-        return [file.fingerprint for file in dataset.files.values()] == [
-            *self.origin.files.values()
-        ]
+        now = [file.fingerprint for file in dataset.files.values()]
+        return now == list(self.origin.files.values())
 
     def check_tickets(self, dataset: Dataset) -> None:
         """Refuse tickets other than the ones that the run was trained on."""
@@ -188,16 +143,67 @@ class StoredRun:
                 f"{dataset.source.place}.\nPut the old ones back, or start a new run."
             )
 
+    def check_settings(self) -> None:
+        """An unknown setting may change the network, so the answers could be wrong unnoticed."""
+        if self.unknown_settings:
+            named = ", ".join(f"{name} {value}" for name, value in self.unknown_settings.items())
+            raise LabError(
+                f"Run {self.id} was trained with {named}, which this ticketlab does not know. "
+                "Upgrade to use its router."
+            )
 
-@contextmanager
-def _reading(file: Path) -> Iterator[Path]:
-    from safetensors import SafetensorError  # noqa: PLC0415
+    def check_code(self, code: StudentCode | None) -> None:
+        """Refuse any code but the run's own. It must be named: the stored copy is never run."""
+        if code and not self.code:
+            raise LabError(f"Run {self.id} has the built-in router, so leave out --code.")
+        if self.code and not code:
+            raise LabError(
+                f"Run {self.id} was trained by {self.code.path}, so it needs --code FILE. "
+                "Code runs only when you name it."
+            )
+        if self.code and code and self.code.source != code.source:
+            raise LabError(
+                f"{code.path} is not the code that trained run {self.id}.\n"
+                f"The run has a copy of it: {self.folder / CODE_FILE}"
+            )
 
-    wrong_content = ValueError, LookupError, TypeError, AttributeError, OverflowError
-    try:
-        yield file
-    except Unreadable:
-        raise
-    except (OSError, SafetensorError, LabError, *wrong_content) as error:
-        cause = "is missing" if isinstance(error, FileNotFoundError) else "cannot be read"
-        raise Unreadable(file.parent, f"damaged: {file.name} {cause}") from None
+    def check_resumable(self, dataset: Dataset, code: StudentCode | None) -> None:
+        self.check_settings()
+        self.check_code(code)
+        self.check_tickets(dataset)
+
+
+def checked_threshold(probability: float) -> float:
+    if isinstance(probability, bool) or not 0 <= probability <= 1:  # NaN fails this too
+        raise LabError(f"A threshold is a probability from 0 to 1, not {probability}.")
+    return float(probability)
+
+
+def _with_kept_weights(
+    folder: Path, use: Callable[[Path], Result]
+) -> tuple[RunFile, Result | None]:
+    """A live lab removes weights when it has better ones. That is no damage: look again."""
+    run = RunFile.read(folder)
+    while run.kept_epoch:
+        try:
+            with reading(folder / weights_file(run.kept_epoch)) as file:
+                return run, use(file)
+        except Unreadable:
+            before, run = run, RunFile.read(folder)
+            if run.kept_epoch == before.kept_epoch:
+                raise
+    return run, None
+
+
+def _size_of(folder: Path) -> int:
+    size = 0
+    for file in folder.glob("[!.]*"):
+        with suppress(OSError):  # weights that a live lab has just replaced
+            size += file.stat().st_size
+    return size
+
+
+def _texts(stored: object) -> tuple[str, ...]:
+    if not (isinstance(stored, list) and all(isinstance(each, str) for each in stored)):
+        raise ValueError("not a list of texts")
+    return tuple(stored)

@@ -48,11 +48,31 @@ class Record:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Record":
+        """Unknown figures are passed over, and a missing one is NaN or, for a count, 0.
+
+        Raises ValueError, TypeError or KeyError for what no run can have measured.
+        """
         figures: dict[str, Any] = {
-            name: math.nan if stored[name] is None else kind(stored[name])
+            name: whole_number(stored.get(name, 0)) if kind is int else _measure(stored.get(name))
             for name, kind in cls.__annotations__.items()
         }
+        if figures["waited"] > figures["epoch"] or not {"train_loss", "valid_loss"} <= set(stored):
+            raise ValueError("not an epoch")
         return cls(**figures)
+
+
+def whole_number(stored: object, least: int = 0, most: int = 10**15) -> int:
+    if type(stored) is not int or not least <= stored <= most:
+        raise ValueError(f"{stored!r} is no whole number from {least} to {most}")
+    return stored
+
+
+def _measure(stored: Any) -> float:
+    if stored is None:
+        return math.nan
+    if not 0 <= stored < 1e40:  # a 32-bit float ends at 3e38
+        raise ValueError(f"{stored!r} is no figure")
+    return float(stored)
 
 
 class Ending(StrEnum):
@@ -68,6 +88,7 @@ class History:
     settings: Settings
     records: tuple[Record, ...] = ()
     stop_epoch: int | None = None  # where the rule first said to stop
+    restored: Record | None = None  # the epoch that a student's own `restore` really gave back
 
     def __len__(self) -> int:
         return len(self.records)
@@ -106,6 +127,11 @@ class History:
     @property
     def best(self) -> Record | None:
         return self.records[self.best_epoch - 1] if self.best_epoch else None
+
+    @property
+    def kept(self) -> Record | None:
+        """The epoch whose weights the run keeps: the best, unless a student's code lost them."""
+        return self.restored or self.best
 
     @property
     def at_stop(self) -> "History":

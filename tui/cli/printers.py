@@ -1,12 +1,11 @@
 """A run's epochs, as `train` and `runs show` print them."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from rich.text import Text
 
 from ticketlab.core.settings import Settings
-from ticketlab.core.storage.stored import Sizes
+from ticketlab.core.storage.origin import Sizes
 from ticketlab.core.training.history import History, Record
 from ticketlab.tui.cli.output import emit, show
 from ticketlab.tui.views.formatting import plain, settings_line
@@ -14,10 +13,12 @@ from ticketlab.tui.views.readouts import EPOCH_HEADER, epoch_row
 from ticketlab.tui.views.sentences import ending_sentence
 from ticketlab.tui.views.shapes import cell
 
+_SIZES = "train", "valid", "test", "teams", "vocabulary", "parameters"
+
 
 class JsonPrinter:
     def start(self, name: str, settings: Settings, sizes: Sizes) -> None:
-        emit(event="start", **asdict(sizes))
+        emit(event="start", **{name: getattr(sizes, name) for name in _SIZES})
 
     def epoch(self, record: Record, patience: int) -> None:
         emit(event="epoch", **record.to_json())

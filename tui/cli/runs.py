@@ -94,4 +94,7 @@ def export(run: str, out: Path) -> None:
 @saved_option
 def delete(run: str) -> None:
     """Delete one run for good."""
-    print(f"Deleted run {plain(current_store().delete(run))}.")
+    folder = current_store().delete(run)
+    print(f"Deleted run {plain(folder.name)}.")
+    if folder.exists():
+        print(f"{plain(str(folder))} stays, as it holds files that are not the run's.")

@@ -9,7 +9,6 @@ from rich.text import Text
 
 from ticketlab.core.settings import SETTINGS, Settings
 from ticketlab.core.storage.stored import StoredRun, Unreadable
-from ticketlab.core.tickets import BUNDLED
 from ticketlab.core.training.history import History
 from ticketlab.core.variants import Variant
 from ticketlab.tui.views.curves import chart_panel
@@ -58,11 +57,7 @@ def repeat_command(run: StoredRun) -> str:
     source, settings = run.origin.source, run.settings
     if run.history.carried_on:  # the same epochs come of never stopping
         settings = settings.changed({"patience": 0})
-    words = ["ticketlab", "train", *(["--data", source.place] if source.place != BUNDLED else [])]
-    for column in source.text_columns:
-        words += ["--text-column", column]
-    if source.label_column:
-        words += ["--label-column", source.label_column]
+    words = ["ticketlab", "train", *source.flags()]
     for setting, value in settings.differences(Settings()).items():
         words += [f"--{setting.flag}", setting.show(value)]
     if Variant(run.settings, run.copies()).copies:  # approved copies exist only in the run

@@ -18,8 +18,9 @@ from ticketlab.core.guide.progress import Progress
 from ticketlab.core.reading.load import load_dataset
 from ticketlab.core.routing import TrainedRouter, load_router
 from ticketlab.core.run import Run
+from ticketlab.core.storage.layout import Unreadable
+from ticketlab.core.storage.origin import identity
 from ticketlab.core.storage.store import Store
-from ticketlab.core.storage.stored import Unreadable, identity
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "format-1"
 
@@ -103,10 +104,10 @@ def test_two_labs_that_start_together_get_a_folder_each(dataset, store):
 
 def test_a_replay_that_differs_goes_on_as_a_new_run(dataset, store):
     train_for(dataset, store, 3)
-    file = store.find().folder / "run.json"
-    elsewhere = json.loads(file.read_text())
-    elsewhere["epochs"][1]["train_loss"] += 1e-9
-    file.write_text(json.dumps(elsewhere))
+    file = store.find().folder / "epochs.jsonl"
+    elsewhere = [json.loads(line) for line in file.read_text().splitlines()]
+    elsewhere[1]["train_loss"] += 1e-9
+    file.write_text("".join(f"{json.dumps(epoch)}\n" for epoch in elsewhere))
     before, state = contents(file.parent), finish(dataset, QUICK, store, resumed=store.find())
     assert state.replay_difference
     assert state.run_id != file.parent.name
@@ -158,9 +159,11 @@ def test_a_full_disk_is_told_harms_nothing_and_is_got_over(
 def test_a_folder_removed_under_a_run_is_made_again(dataset, store):
     with stepped(dataset, store, 1) as run:
         shutil.rmtree(store.root)
-        assert run.step().save_problem
-        run.step()
-    assert len(store.find().history) == 3
+        assert not run.step().save_problem
+        run.train_ahead()
+        shutil.rmtree(store.root)
+        assert not run.step().save_problem
+    assert store.find().history == run.state.history
 
 
 @pytest.mark.parametrize(
@@ -169,7 +172,7 @@ def test_a_folder_removed_under_a_run_is_made_again(dataset, store):
         ("run.json", lambda content: content[:50], "damaged: run.json"),
         ("run.json", lambda content: b"[]", "damaged: run.json"),
         ("run.json", lambda c: c.replace(b'"hidden": 32', b'"hidden": -1'), "damaged: run.json"),
-        ("run.json", lambda c: c.replace(b'"format": 1', b'"format": 2'), "newer"),
+        ("run.json", lambda c: c.replace(b'"format": 2', b'"format": 3'), "newer"),
         ("run.json", None, "run.json is missing"),
         ("vocabulary.json", lambda content: b"", "damaged: vocabulary.json"),
         ("weights-1.safetensors", lambda content: content[:-4], "damaged: weights-1"),
@@ -252,12 +255,13 @@ def test_a_router_loads_though_a_live_lab_has_replaced_the_weights(dataset, stor
         assert TrainedRouter.stored_in(found).epoch == 2
 
 
-def test_a_run_deleted_while_a_restart_leans_on_it_is_stored_again(dataset, store):
+def test_a_run_removed_while_a_restart_leans_on_it_is_stored_again(dataset, store):
     train_for(dataset, store, 3)
     with stepped(dataset, store, 1) as again:
-        store.delete("last")
+        shutil.rmtree(store.find().folder)
         again.step()
-    assert lengths(store) == {again.state.run_id: 2}
+        again.step()
+    assert lengths(store) == {again.state.run_id: 3}
 
 
 def test_a_new_best_past_the_stop_is_stored_once_and_so_is_the_stopped_run(dataset, store):

@@ -3,6 +3,7 @@ import json
 import math
 import os
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -176,7 +177,7 @@ def test_the_exported_report_has_the_command_that_repeats_the_run(saved, store):
 
 
 def test_the_list_names_a_damaged_run_beside_the_others_and_delete_removes_one(saved, store):
-    (store.root / "broken").mkdir()
+    shutil.copytree(store.find().folder, store.root / "broken")
     (store.root / "broken" / "run.json").write_text("{")
     listing = ticketlab("--saved", store.root, "runs", "list", env={}).stdout
     assert [word in listing for word in ("damaged", saved.run_id, " kB")] == [True] * 3
