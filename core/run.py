@@ -15,9 +15,10 @@ from ticketlab.core.storage.store import Store
 from ticketlab.core.storage.stored import Origin, StoredRun, identity
 from ticketlab.core.system.limits import DEFAULT_THREADS
 from ticketlab.core.tickets import Copy, Dataset
+from ticketlab.core.training.answer_log import AnswerLog
 from ticketlab.core.training.history import History, Record
 from ticketlab.core.training.measuring import Answers, measure
-from ticketlab.core.training.protocol import AfterBatch, Trainer
+from ticketlab.core.training.protocol import AfterBatch, Model, Trainer
 from ticketlab.core.training.student_code import StudentCode
 
 
@@ -46,14 +47,27 @@ class Run:
         self._start(make_plan(dataset, settings, copies, resumed, code=code), store, threads)
 
     @classmethod
-    def of(cls, plan: Plan, store: Store | None = None, threads: int = DEFAULT_THREADS) -> Self:
-        """For a caller that has made the plan already."""
+    def of(
+        cls,
+        plan: Plan,
+        store: Store | None = None,
+        threads: int = DEFAULT_THREADS,
+        *,
+        figures_only: bool = False,
+    ) -> Self:
+        """For a caller that has made the plan already.
+
+        With `figures_only`, the states hold a history, but no router and no answers.
+        """
         run = cls.__new__(cls)
-        run._start(plan, store, threads)
+        run._start(plan, store, threads, figures_only)
         return run
 
-    def _start(self, plan: Plan, store: Store | None, threads: int) -> None:
+    def _start(
+        self, plan: Plan, store: Store | None, threads: int, figures_only: bool = False
+    ) -> None:
         self.plan = plan
+        self._figures_only, self._answers = figures_only, AnswerLog()
         self.state = State(History(plan.settings))
         self._trainer = _trainer_for(plan, threads)
         self._stored = plan.resumed.history if plan.resumed else self.state.history
@@ -73,6 +87,11 @@ class Run:
         """Forget the epoch trained ahead, and let go of the folder."""
         if self._saver:
             self._saver.close()
+
+    @property
+    def model(self) -> Model:
+        """The network as the last epoch left it, also one that was trained ahead."""
+        return self._trainer.model
 
     def epochs(
         self,
@@ -101,14 +120,15 @@ class Run:
         stop = trainer.stopping.should_stop(valid.mean_loss)
         record = self._record(train, valid)
         history, kept = before.history.plus(record, stop), before.kept
-        if history.best is record:
+        if history.best is record and not self._figures_only:
             kept = TrainedRouter(trainer.keep(), corpus.vocabulary, corpus.teams, record.epoch)
 
         stored = self._stored.records[record.epoch - 1 : record.epoch]
         difference = max([before.replay_difference, *map(record.distance_from, stored)])
         if self._saver:
             self._saver.stage(history, kept.arrays if kept else None)
-        self._ahead = State(history, kept, (*before.answers, valid), replay_difference=difference)
+        answers = () if self._figures_only else self._answers.plus(valid)
+        self._ahead = State(history, kept, answers, replay_difference=difference)
 
     def step(self) -> State:
         """One more epoch, on the disk by the time that this returns."""
