@@ -24,7 +24,9 @@ screenshot: .venv/installed-dev
 
 # torch goes in first, or pip would take the 5 GB CUDA build for it.
 .venv/torch:
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "ticketlab needs Python 3.11 or later. Name one: make run PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install -q --no-index --no-deps $(TORCH) 2>/dev/null || \
 		$(BIN)/pip install --no-deps --index-url https://download.pytorch.org/whl/cpu $(TORCH)
 	touch $@

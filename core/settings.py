@@ -6,7 +6,7 @@ from enum import Enum, StrEnum, auto
 from typing import Any, Self
 
 from ticketlab.core.errors import LabError
-from ticketlab.core.kinds import AnyOf, Kind, Number, OneOf, Value, Whole
+from ticketlab.core.kinds import AnyOf, Kind, Number, OneOf, OnOff, Value, Whole
 
 AUTOMATIC_KINDS = ("numbers", "typos")
 
@@ -113,6 +113,9 @@ class Settings:
         OneOf(("counts", "tfidf")),
         Group.NETWORK,
         Step.COUNTING,
+    )
+    averaging: bool = _declare(
+        False, "Answer with the epochs' mean weights", OnOff(), Group.CONTROLS
     )
 
     def __post_init__(self) -> None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from ticketlab.core.inputs.corpus import Corpus, count_tickets
 from ticketlab.core.preparing.choosing import choose
 from ticketlab.core.settings import Settings, Step
-from ticketlab.core.storage.stored import Sizes, StoredRun
+from ticketlab.core.storage.origin import Sizes
+from ticketlab.core.storage.stored import StoredRun
 from ticketlab.core.system.limits import check_memory
 from ticketlab.core.tickets import Copy, Dataset
 from ticketlab.core.training.student_code import StudentCode
@@ -38,7 +39,7 @@ def make_plan(
 ) -> Plan:
     """`copies`, or those of a resumed run, take the place of those that the settings make."""
     if resumed:
-        resumed.check_tickets(dataset)
+        resumed.check_resumable(dataset, code)
         copies = resumed.copies()
     if settings.without_suspects:
         progress("seeking suspects")

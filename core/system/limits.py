@@ -25,13 +25,18 @@ def share_one_heap() -> None:
         mallopt(_M_ARENA_MAX, 1)
 
 
-def check_memory(corpus: "Corpus", settings: Settings) -> None:
-    """Refuse a router that would take more than a fair share of the machine."""
+def memory_needed(corpus: "Corpus", settings: Settings) -> float:
+    """In gigabytes."""
     # The weights, AdamW's two averages, the kept copy, the next one, and two to write its file.
-    copies = 7 * corpus.parameters(settings.hidden)
+    copies = (7 + settings.averaging) * corpus.parameters(settings.hidden)
     tickets = min(max(settings.batch_size, 1024), len(corpus.train))
     activations = 8 * tickets * (settings.hidden + len(corpus.teams))
-    needed, limit = 4 * (copies + activations) / 1e9, _memory_limit()
+    return 4 * (copies + activations) / 1e9
+
+
+def check_memory(corpus: "Corpus", settings: Settings) -> None:
+    """Refuse a router that would take more than a fair share of the machine."""
+    needed, limit = memory_needed(corpus, settings), memory_limit()
     if needed > limit:
         raise LabError(
             f"A router with {settings.hidden:,} hidden neurons and {len(corpus.vocabulary):,} "
@@ -40,7 +45,8 @@ def check_memory(corpus: "Corpus", settings: Settings) -> None:
         )
 
 
-def _memory_limit() -> float:
+def memory_limit() -> float:
+    """In gigabytes."""
     given = os.environ.get(MEMORY_VARIABLE) or DEFAULT_MEMORY_GB
     try:
         return float(given)

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from ticketlab.core.errors import LabError, as_lab_error
+from ticketlab.core.reading.places import files_have_changed
 from ticketlab.core.settings import Settings
 from ticketlab.core.state import State
 from ticketlab.core.storage.store import Store
 from ticketlab.core.storage.stored import StoredRun
 from ticketlab.core.system.limits import DEFAULT_THREADS
-from ticketlab.core.tickets import Copy, Dataset, Source
+from ticketlab.core.tickets import BUNDLED, Copy, Dataset, Source
 from ticketlab.core.training.history import History
 from ticketlab.core.training.student_code import StudentCode
 from ticketlab.core.variants import Variant, with_controls
@@ -22,6 +23,7 @@ from ticketlab.tui.state.comparison_table import ComparisonTable
 from ticketlab.tui.state.orders import Report
 from ticketlab.tui.state.playback import DEFAULT_PACE, Playback
 from ticketlab.tui.state.worker import Worker
+from ticketlab.tui.views.data_summary import columns_sentence
 from ticketlab.tui.views.sentences import caveats, replay_sentence
 
 if TYPE_CHECKING:
@@ -76,11 +78,11 @@ class Options:
 class Lab:
     def __init__(self, host: Host, request: Request, options: Options) -> None:
         self.host, self.options, self.store = host, options, options.store
-        self.request = request
+        self.request, self.threads = request, options.threads
         self.playback = request.playback()
         self.state = State(self.playback.history)
         self.plan: Plan | None = None  # None until the tickets are read
-        self.asked = AskedTicket()
+        self.asked = AskedTicket(self.compute)
         self.comparison_table = ComparisonTable(self)
         self.guidance: Guidance | None = None
         self.doing = "starting"
@@ -130,7 +132,7 @@ class Lab:
             self.playback = request.playback(self.playback.pace)
         self._opening = self.request = request
         self.state, self.doing = State(self.playback.history), "starting"
-        self.asked.follow(None, "")
+        self.asked.follow(None, None)
         same = self.plan and not request.resumed and self.plan.dataset.source == request.source
         self.compute(
             partial(self._make_plan, request, self.plan.dataset if self.plan and same else None),
@@ -152,14 +154,14 @@ class Lab:
         self.open_variant(changed)
         self.host.go_to_tab("Compare")
 
-    def open_variant(self, variant: Variant) -> None:
+    def open_variant(self, variant: Variant, train: bool = True) -> None:
         settings = variant.settings
         self.open(
             Request(
                 self.request.source,
                 settings,
                 variant.copies,
-                epochs=settings.epochs,
+                epochs=settings.epochs if train else 0,
                 code=variant.code,
             )
         )
@@ -196,6 +198,10 @@ class Lab:
     def complain(self, error: LabError) -> None:
         self.error = str(error)
 
+    def redraw(self) -> None:
+        """From any thread."""
+        self.host.on_screen_thread(lambda: None)
+
     def _post(self, receiver: Callable[[Result], None], value: Result) -> None:
         self.host.on_screen_thread(partial(receiver, value))
 
@@ -205,18 +211,20 @@ class Lab:
         from ticketlab.core.reading.load import load_dataset  # noqa: PLC0415
 
         say = partial(self._post, partial(setattr, self, "doing"))
-        dataset = dataset or load_dataset(request.source, say)
-        plan = make_plan(
-            dataset, request.settings, request.copies, request.resumed, say, request.code
-        )
+        before, copies = dataset, request.copies
+        if dataset is None or files_have_changed(dataset):
+            dataset = load_dataset(request.source, say)
+        if before and before.train != dataset.train:
+            copies = ()  # they were approved with the old texts and labels
+        plan = make_plan(dataset, request.settings, copies, request.resumed, say, request.code)
         say("starting")
         return plan
 
     def _opened(self, request: Request, plan: "Plan") -> None:
         if request is self._opening:
-            self._opening, self.plan = None, plan
+            before, self._opening, self.plan = self.plan, None, plan
             self.request = replace(request, source=plan.dataset.source, copies=plan.corpus.copies)
-            self.hint = self.hint or " ".join(caveats(plan.dataset, plan.corpus.vocabulary))
+            self.hint = self.hint or _about_the_tickets(plan, before)
             self.send_orders()
             self.comparison_table.follow(plan.dataset)
             self.compute(partial(self._load_guidance, plan.dataset), self._use_guidance)
@@ -264,3 +272,16 @@ class Lab:
         if isinstance(run, StoredRun) and run.history.ending is None and not self.playback.wanted:
             where = f"epoch {len(run.history)} of {run.settings.epochs}"
             self.hint = f"Your last run is unfinished, at {where}: `o` reopens it."
+
+
+def _about_the_tickets(plan: "Plan", before: "Plan | None") -> str:
+    dataset, said = plan.dataset, caveats(plan.dataset, plan.corpus.vocabulary)
+    if before and before.dataset.source.place == dataset.source.place:
+        if before.dataset.files != dataset.files:
+            tickets = len(dataset.train) + len(dataset.valid) + len(dataset.test)
+            said.insert(0, f"The tickets have changed, so they were read again: now {tickets:,}.")
+            if before.corpus.copies and not plan.corpus.copies:
+                said.append("The copies of the old ones are left out.")
+    elif dataset.source.place != BUNDLED:
+        said.insert(0, columns_sentence(dataset))
+    return " ".join(said).replace("`", "'")  # in a hint, backticks mark keys

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ticketlab.core.errors import LabError
 from ticketlab.core.state import State
+from ticketlab.core.tickets import Ticket
 
 if TYPE_CHECKING:
     from ticketlab.core.preparing.plan import Plan
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 class Report:
     plan: "Plan"
     state: State | None = None
-    doubtful: str = ""  # the validation ticket that the kept router is least sure of
+    doubtful: Ticket | None = None  # the validation ticket to ask the kept router first
     doing: str = ""
     error: LabError | None = None
 

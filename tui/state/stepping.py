@@ -96,7 +96,7 @@ class Stepping:
     def _show(self, state: State, doing: str = "") -> None:
         plan, before, doubtful = self._plan, self._report.state, self._report.doubtful
         if state.kept and state.kept is not (before and before.kept):
-            doubtful = plan.dataset.valid[least_sure(state.kept, plan.corpus.valid)].text
+            doubtful = plan.dataset.valid[least_sure(state.kept, plan.corpus.valid)]
         self._tell(Report(plan, state, doubtful, doing))
 
     def _tell(self, report: Report) -> None:

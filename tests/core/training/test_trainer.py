@@ -43,6 +43,22 @@ def assert_equals_dense(dataset, chosen, **options):
         torch.testing.assert_close(dict(ours), dict(model.state_dict()), atol=2e-4, rtol=0)
 
 
+@pytest.mark.parametrize("rare_below", [0, 3])
+def test_averaging_answers_with_the_weighted_mean_of_the_same_epochs(
+    dataset, monkeypatch, rare_below
+):
+    count_as_rare(monkeypatch, rare_below)
+    plain, averaged = (Run(dataset, QUICK.changed({"averaging": on})) for on in (False, True))
+    epochs = []
+    for _ in range(3):
+        plain.step()
+        epochs.append(plain._trainer.keep().weights())
+        state = averaged.step()
+    mean = {name: sum(n * w[name] for n, w in enumerate(epochs, 1)) / 6 for name in epochs[0]}
+    assert state.kept.epoch == 3
+    torch.testing.assert_close(state.kept.arrays(), mean)
+
+
 def with_tanh(layers):
     layers[1] = nn.Tanh()
 
