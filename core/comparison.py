@@ -1,135 +1,112 @@
-"""Training many variants on the same tickets, through any `Executor`."""
+"""Training many variants on the same tickets, side by side, and each only once."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, as_completed
+from contextlib import closing
 from dataclasses import replace
-from functools import cached_property
 
 from ticketlab.core.comparing.cache import ResultCache
-from ticketlab.core.comparing.executors import OpenPool, one_thread
+from ticketlab.core.comparing.executors import OpenPool, this_process
 from ticketlab.core.comparing.results import Baseline, VariantResult
-from ticketlab.core.errors import LabError
-from ticketlab.core.run import Run
+from ticketlab.core.comparing.trainings import Trainings, Watch
 from ticketlab.core.storage.store import Store
 from ticketlab.core.system.limits import DEFAULT_THREADS
 from ticketlab.core.tickets import Dataset
 from ticketlab.core.training.history import History
-from ticketlab.core.variants import Variant
-
-Watch = Callable[[Variant, History], None]
+from ticketlab.core.variants import Goal, Variant
 
 
 class Comparison:
-    """The runs made so far on one set of tickets. One thread may train while another reads."""
+    """The runs made so far on one set of tickets. One thread may train while another reads.
+
+    A run goes on past its stop, to show what stopping saves, unless `until_stop` is given.
+    """
 
     def __init__(self, dataset: Dataset, store: Store) -> None:
         self.dataset, self.cache = dataset, ResultCache(store, dataset)
-        self.baseline: Baseline | None = None
-        self._histories: dict[Variant, History] = {}
-        self._failures: dict[Variant, str] = {}
+        self.baselines: list[Baseline] = []  # the lesson's comes first
+        self._trainings = Trainings(dataset, self.cache)
 
-    def result(self, variant: Variant, seeds: int = 1) -> VariantResult:
+    @property
+    def baseline(self) -> Baseline | None:
+        """The one to beat: it gets the most tickets right."""
+        return min(self.baselines, key=lambda baseline: baseline.wrong, default=None)
+
+    def result(self, variant: Variant, seeds: int = 1, until_stop: bool = False) -> VariantResult:
         runs = variant.seeded(seeds)
+        histories = tuple(self.history(run, until_stop) for run in runs)
         failure = next(filter(None, map(self.failure, runs)), None)
-        return VariantResult(variant, tuple(map(self.history, runs)), failure)
+        return VariantResult(variant, histories, failure, until_stop)
 
-    def history(self, run: Variant) -> History:
-        """With the run's own patience, which says where it would have stopped."""
-        trained = self._histories.get(run.unstopped)
-        return trained.under(run.settings) if trained else History(run.settings)
+    def history(self, run: Variant, until_stop: bool = False) -> History:
+        """Its best epoch is the one that `train` keeps: none after the stop counts."""
+        history = run.part_of(self._trainings.longest(run))
+        return history.at_stop if until_stop else _with_the_best_at_the_stop(history)
 
     def failure(self, run: Variant) -> str | None:
-        return self._failures.get(run.unstopped)
+        return self._trainings.failure(run)
 
-    def is_settled(self, run: Variant) -> bool:
-        trained = self._histories.get(run.unstopped)
-        return bool(self.failure(run) or (trained and trained.ending))
+    def is_settled(self, run: Variant, until_stop: bool = False) -> bool:
+        """Whether it is finished or has failed."""
+        return self._trainings.is_settled(Goal(run, until_stop))
 
-    def fit_baseline(self) -> Baseline:
-        self.baseline = self.baseline or self.cache.baseline()
-        if self.baseline is None:
+    def share_done(self, goals: Sequence[Goal]) -> float:
+        """From 0 to 1. For a run that ends at its stop, it is a guess."""
+
+        def share(goal: Goal) -> float:
+            history = self.history(*goal)
+            patience, left = goal.run.settings.patience, history.epochs_left
+            if goal.until_stop and patience:
+                left = min(left, patience - history.waited)
+            return 1 if self.is_settled(*goal) else len(history) / (len(history) + max(1, left))
+
+        return sum(map(share, goals)) / len(goals) if goals else 1
+
+    def fit_baselines(self) -> list[Baseline]:
+        self.baselines = self.baselines or self.cache.baselines()
+        if not self.baselines:
+            # scikit-learn takes a second to load, and stored baselines need none of it.
             from ticketlab.core.comparing.baseline import fit_baseline  # noqa: PLC0415
 
-            self.baseline = fit_baseline(self.dataset)
-            self.cache.keep_baseline(self.baseline)
-        return self.baseline
+            self.baselines = [fit_baseline(self.dataset)]
+            self.cache.keep_baselines(self.baselines)
+        return self.baselines
 
     def train(
         self,
         runs: Iterable[Variant],
-        open_pool: OpenPool = one_thread,
+        open_pool: OpenPool = this_process,
         threads: int = DEFAULT_THREADS,
         watch: Watch | None = None,
         cancel: threading.Event | None = None,
+        until_stop: bool = False,
     ) -> Iterator[Variant]:
-        """Yields each run as it is settled: stored ones first, then as they finish or fail."""
-        waiting: dict[Variant, list[Variant]] = {}
-        for run in runs:
-            if not self.is_settled(run) and (stored := self.cache.history(run.unstopped)):
-                self._histories[run.unstopped] = stored
-            if self.is_settled(run):
-                yield run
-            else:
-                waiting.setdefault(run.unstopped, []).append(run)
-        if waiting:
-            for job in self._train(list(waiting), open_pool, threads, watch, cancel):
-                yield from waiting[job]
+        """Yields the runs in their order, each when it is finished or has failed.
 
-    def _train(
-        self,
-        jobs: Sequence[Variant],
-        open_pool: OpenPool,
-        threads: int,
-        watch: Watch | None,
-        cancel: threading.Event | None,
-    ) -> Iterator[Variant]:
-        leaving = threading.Event()
+        `watch` is called after each epoch, in the thread that trained it.
+        """
+        waiting = deque(Goal(run, until_stop) for run in runs)
 
-        def follow(job: Variant, history: History) -> None:
-            if leaving.is_set() or (cancel and cancel.is_set()):
-                raise CancelledError
-            if history is not self._histories.get(job):
-                self._histories[job] = history
-                if watch:
-                    watch(job, history)
+        def wanted() -> list[Goal]:
+            return [] if cancel and cancel.is_set() else list(waiting)
 
-        with open_pool(self._without_test_set) as pool:
-            follower = follow if pool.in_process else None
-            futures = {
-                pool.executor.submit(train_to_the_end, pool.dataset, job, threads, follower): job
-                for job in jobs
-            }
-            try:
-                for future in as_completed(futures):
-                    job = futures[future]
-                    try:
-                        self._histories[job] = future.result()
-                        self.cache.keep_history(job, self._histories[job])
-                    except Exception as error:  # on another machine, anything can go wrong
-                        if cancel and cancel.is_set():
-                            return
-                        known = isinstance(error, LabError)
-                        self._failures[job] = str(error) if known else f"{error!r}"
-                    yield job
-            finally:
-                leaving.set()
+        with closing(self._trainings.work(wanted, open_pool, threads, watch)) as work:
+            for _ in work:
+                while waiting and self.is_settled(*waiting[0]):
+                    yield waiting.popleft().run
 
-    @cached_property
-    def _without_test_set(self) -> Dataset:
-        return replace(self.dataset, test=())
+    def train_wanted(
+        self, wanted: Callable[[], Sequence[Goal]], threads: int, watch: Watch | None = None
+    ) -> Iterator[None]:
+        """For goals that change meanwhile: `wanted` is asked again before each yield."""
+        return self._trainings.work(wanted, this_process, threads, watch)
 
 
-def train_to_the_end(dataset: Dataset, job: Variant, threads: int, follow: Watch | None) -> History:
-    """One job. It needs nothing but its arguments, so it can run on any machine."""
-    history = History(job.settings)
-
-    def after_batch(_share: float = 0) -> None:
-        if follow:
-            follow(job, history)
-
-    after_batch()
-    run = Run(dataset, job.settings, copies=job.copies, threads=threads, code=job.code)
-    for state in run.epochs(after_batch):
-        history = state.history
-    return history
+def _with_the_best_at_the_stop(history: History) -> History:
+    stopped = history.at_stop
+    if history.best_epoch == stopped.best_epoch:
+        return history
+    later = history.records[len(stopped) :]
+    waiting = (replace(record, waited=stopped.waited + n) for n, record in enumerate(later, 1))
+    return replace(history, records=(*stopped.records, *waiting))

@@ -4,16 +4,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 from ticketlab.core.errors import LabError
 from ticketlab.core.kinds import Value
 from ticketlab.core.settings import PRESETS, SETTINGS, Settings
 from ticketlab.core.tickets import Copy
+from ticketlab.core.training.history import History
 from ticketlab.core.training.student_code import StudentCode
 
 CONTROLS = ("no control", "dropout 0.5", "weight decay 0.05")
 STRONGER_DECAYS = ("no control", "weight decay 0.05", "weight decay 0.5", "weight decay 5")
 MOST_RUNS = 1000
+_MOST_EPOCHS = 10_000
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,43 @@ class Variant:
         return replace(self, settings=self.settings.changed(changes))
 
     @cached_property
-    def unstopped(self) -> "Variant":
-        """What is really trained: every epoch, so that one sees what stopping would save."""
-        return self.changed(patience=0)
+    def endless(self) -> "Variant":
+        """Equal for runs that differ only in where they end, so one training serves them all.
+
+        A student's code is given the patience and the epochs, and may do anything with them.
+        """
+        return self if self.code else self.changed(patience=0, epochs=_MOST_EPOCHS)
+
+    @property
+    def without_decay(self) -> "Variant":
+        """To hold its weights against. A student's code has no such twin."""
+        return self if self.code else self.changed(weight_decay=0)
 
     def seeded(self, seeds: int) -> list["Variant"]:
         first, limit = self.settings.seed, 2**32
         return [self.changed(seed=(first + n) % limit) for n in range(seeds)]
+
+    def part_of(self, trained: History) -> History:
+        """This run's epochs and its stop, out of a training of `endless`."""
+        return trained if self.code else trained.until(self.settings.epochs).under(self.settings)
+
+
+class Goal(NamedTuple):
+    """A run, and how far it is needed: to its stop, or on to its last epoch."""
+
+    run: Variant
+    until_stop: bool = False
+
+    def is_met_by(self, trained: History) -> bool:
+        history = self.run.part_of(trained)
+        stopped = self.until_stop and history.stop_epoch is not None
+        return stopped or not history.can_go_on(carry_on=True)
+
+
+def goals_by_seed(variants: Sequence[Variant], seeds: int, until_stop: bool) -> list[Goal]:
+    """Every variant's first seed comes before any second one, so that a picture fills evenly."""
+    by_seed = zip(*(variant.seeded(seeds) for variant in variants), strict=True)
+    return [Goal(run, until_stop) for runs in by_seed for run in runs]
 
 
 def with_controls(base: Settings, presets: Iterable[str]) -> list[Variant]:

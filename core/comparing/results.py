@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from statistics import fmean, stdev
 
 from ticketlab.core.training.history import History, Record
@@ -10,13 +11,23 @@ from ticketlab.core.variants import Variant
 
 _SMALLEST_LOSS_SHARE = 0.02  # a smaller change is too small to matter, however steady it is
 _NOISE_TICKETS = 3
+_FEWEST_SEEDS = 3  # to call a large difference luck
 
 
 @dataclass(frozen=True)
 class Baseline:
-    valid_loss: float
+    """A simple model to beat."""
+
+    valid_loss: float  # NaN if it gives no probabilities
     valid_acc: float
     wrong: int
+    name: str = "TF-IDF baseline"
+
+
+class Verdict(StrEnum):
+    NOISE = "noise"
+    TOO_FEW_SEEDS = "too_few_seeds"
+    REAL = "real"
 
 
 @dataclass(frozen=True)
@@ -26,13 +37,22 @@ class VariantResult:
     variant: Variant
     histories: tuple[History, ...]
     failure: str | None = None
+    until_stop: bool = False  # then the histories end at their stops
 
     @property
     def finished(self) -> list[History]:
         """Those that ran to their end, and have a best epoch."""
+        return [history for history in self.histories if self._is_finished(history)]
+
+    def records(self, at_last: bool = False) -> list[Record | None]:
+        """Each seed's best epoch, or its last. None where it has not finished."""
         return [
-            h for h in self.histories if h.best and (not h.epochs_left or h.records[-1].diverged)
+            (h.last if at_last else h.best) if self._is_finished(h) else None
+            for h in self.histories
         ]
+
+    def _is_finished(self, history: History) -> bool:
+        return history.best is not None and not history.can_go_on(carry_on=not self.until_stop)
 
     @property
     def complete(self) -> bool:
@@ -68,33 +88,45 @@ class VariantResult:
 
 @dataclass(frozen=True)
 class Difference:
-    """A variant minus a reference, at their best epochs, seed by seed. Negative is better."""
+    """A variant minus a reference, seed by seed. Negative is better."""
 
     seeds: int
     loss: float
     tickets: float  # wrong ones
-    loss_is_noise: bool
-    tickets_are_noise: bool
+    loss_verdict: Verdict
+    tickets_verdict: Verdict
     seeds_lower: int  # on how many the loss is lower
 
+    @property
+    def loss_is_noise(self) -> bool:
+        return self.loss_verdict is Verdict.NOISE
 
-def difference(result: VariantResult, reference: VariantResult) -> Difference | None:
+    @property
+    def tickets_are_noise(self) -> bool:
+        return self.tickets_verdict is Verdict.NOISE
+
+
+def difference(
+    result: VariantResult, reference: VariantResult, at_last: bool = False
+) -> Difference | None:
     """None until both have finished a run. Runs pair up by their place in the row of seeds."""
-    pairs: list[tuple[Record, Record]] = [
-        (ours.best, theirs.best)
-        for ours, theirs in zip(result.histories, reference.histories, strict=False)
-        if ours in result.finished and theirs in reference.finished and ours.best and theirs.best
+    pairs = [
+        (ours, theirs)
+        for ours, theirs in zip(result.records(at_last), reference.records(at_last), strict=False)
+        if ours and theirs
     ]
     if not pairs:
         return None
     losses = [ours.valid_loss - theirs.valid_loss for ours, theirs in pairs]
     tickets = [ours.wrong - theirs.wrong for ours, theirs in pairs]
+    their_loss = fmean(theirs.valid_loss for _, theirs in pairs)
+    their_wrong = fmean(theirs.wrong for _, theirs in pairs)
     return Difference(
         seeds=len(pairs),
         loss=fmean(losses),
         tickets=fmean(tickets),
-        loss_is_noise=_is_noise(losses, _SMALLEST_LOSS_SHARE * reference.at_best("valid_loss")),
-        tickets_are_noise=_is_noise(tickets, _ticket_noise(reference.at_best("wrong"))),
+        loss_verdict=judge(losses, _SMALLEST_LOSS_SHARE * their_loss),
+        tickets_verdict=judge(tickets, _ticket_noise(their_wrong)),
         seeds_lower=sum(loss < 0 for loss in losses),
     )
 
@@ -105,7 +137,11 @@ class BaselineComparison:
 
     network: VariantResult
     tickets: float  # wrong ones, the network's minus the baseline's
-    is_noise: bool
+    verdict: Verdict
+
+    @property
+    def is_noise(self) -> bool:
+        return self.verdict is Verdict.NOISE
 
 
 def against_baseline(
@@ -117,7 +153,7 @@ def against_baseline(
     network = min(finished, key=lambda result: result.at_best("wrong"))
     tickets = [h.best.wrong - baseline.wrong for h in network.finished if h.best]
     return BaselineComparison(
-        network, fmean(tickets), _is_noise(tickets, _ticket_noise(baseline.wrong))
+        network, fmean(tickets), judge(tickets, _ticket_noise(baseline.wrong))
     )
 
 
@@ -126,14 +162,22 @@ def _ticket_noise(wrong: float) -> float:
     return max(_NOISE_TICKETS, math.sqrt(wrong))
 
 
-def _is_noise(differences: Sequence[float], smallest: float) -> bool:
-    """Too small to matter, or with 0 inside its 95% interval over the seeds."""
+def judge(differences: Sequence[float], smallest: float) -> Verdict:
+    """Of one difference for each seed. One that is no larger than `smallest` does not matter."""
     size, seeds = abs(fmean(differences)), len(differences)
-    if size <= smallest or seeds == 1:
-        return size <= smallest
-    from scipy.special import stdtrit  # noqa: PLC0415
+    if size <= smallest:
+        return Verdict.NOISE
+    if seeds > 1 and size > _margin(differences):
+        return Verdict.REAL
+    seeds_agree = min(differences) > 0 or max(differences) < 0
+    return Verdict.TOO_FEW_SEEDS if seeds_agree or seeds < _FEWEST_SEEDS else Verdict.NOISE
 
-    return bool(size <= stdtrit(seeds - 1, 0.975) * stdev(differences) / math.sqrt(seeds))
+
+def _margin(values: Sequence[float]) -> float:
+    """Half the width of the 95% interval around their mean."""
+    from scipy.special import stdtrit  # noqa: PLC0415 - slow to load, and one seed needs none
+
+    return float(stdtrit(len(values) - 1, 0.975)) * stdev(values) / math.sqrt(len(values))
 
 
 def _mean(values: Sequence[float]) -> float:

@@ -2,29 +2,27 @@
 
 import math
 from dataclasses import asdict
-from functools import partial
 
 import click
 
-from ticketlab.core.comparing import executors
-from ticketlab.core.comparing.results import difference
+from ticketlab.core.comparing.results import Difference, difference
 from ticketlab.core.comparison import Comparison
 from ticketlab.core.errors import LabError
 from ticketlab.core.kinds import Value
 from ticketlab.core.settings import Settings
 from ticketlab.core.tickets import Source
 from ticketlab.core.variants import CONTROLS, MOST_RUNS, Variant, grid, parse_vary, with_controls
+from ticketlab.tui.cli.executors import Executor, executor_options
 from ticketlab.tui.cli.options import (
     current_store,
     json_option,
     saved_option,
     settings_options,
     source_options,
-    threads_option,
 )
 from ticketlab.tui.cli.output import emit, progress, read_tickets, say, show, terminal_width
 from ticketlab.tui.views.comparison import Row, make_rows, overlay_panel, results_table
-from ticketlab.tui.views.formatting import plain, settings_line
+from ticketlab.tui.views.formatting import plain
 from ticketlab.tui.views.verdict import row_verdict, verdict
 
 _FIGURES = ("valid_loss", "valid_acc", "gap", "wrong", "train_loss", "train_acc")
@@ -35,9 +33,8 @@ _FIGURES = ("valid_loss", "valid_acc", "gap", "wrong", "train_loss", "train_acc"
 @settings_options
 @click.option("--vary", metavar="NAME=A,B", multiple=True, help="Repeat it for a grid.")
 @click.option("--seeds", metavar="N", type=click.IntRange(1, 100), default=1, help="For each.")
-@click.option("--jobs", metavar="N", type=click.IntRange(1, 64), default=1, help="Processes.")
-@click.option("--scheduler", metavar="ADDRESS", help="Of a Dask cluster to train on.")
-@threads_option
+@click.option("--until-stop", is_flag=True, help="End each run where early stopping does.")
+@executor_options
 @saved_option
 @json_option
 def compare(
@@ -45,45 +42,25 @@ def compare(
     changes: dict[str, Value],
     vary: tuple[str, ...],
     seeds: int,
-    jobs: int,
-    scheduler: str | None,
-    threads: int,
+    until_stop: bool,
+    executor: Executor,
     as_json: bool,
 ) -> None:
     """Without --vary: no control, dropout 0.5 and weight decay 0.05.
-    Every run trains all its epochs."""
-    if scheduler and jobs > 1:
-        raise LabError("Give either --jobs or --scheduler, not both.")
+    Each run goes on past its stop, to show what early stopping saves."""
     variants = _variants(changes, parse_vary(vary), seeds)
-    open_pool: executors.OpenPool = executors.one_thread
-    if scheduler:
-        open_pool = partial(executors.cluster, scheduler)
-    elif jobs > 1:
-        open_pool, threads = partial(executors.processes, jobs), max(1, threads // jobs)
-
     comparison = Comparison(read_tickets(source), current_store())
     runs = [run for variant in variants for run in variant.seeded(seeds)]
-    done = 0
-    with progress("Training") as update:
-
-        def watch(run: Variant, epochs: int = 0) -> None:
-            share = (done + epochs / run.settings.epochs) / len(runs)
-            update(f"Run {min(done + 1, len(runs))} of {len(runs)}", share)
-
-        for run in comparison.train(runs, open_pool, threads, lambda run, h: watch(run, len(h))):
-            done += 1
-            watch(run)
-            if failure := comparison.failure(run):
-                say(f"Failed: {settings_line(run.settings)}: {failure}")
-            if as_json:
-                _emit_run(comparison, run)
-        update("Fitting the baseline", 1)
+    for run in executor.train(comparison, runs, until_stop):
+        if as_json:
+            _emit_run(comparison, run, until_stop)
+    with progress("Fitting the baselines"):
         try:
-            comparison.fit_baseline()
+            comparison.fit_baselines()
         except LabError as error:
             say(error)
 
-    rows = make_rows([comparison.result(variant, seeds) for variant in variants])
+    rows = make_rows([comparison.result(variant, seeds, until_stop) for variant in variants])
     (_emit_summaries if as_json else _show)(comparison, rows)
     if comparison.cache.problem:
         say(comparison.cache.problem)
@@ -104,8 +81,8 @@ def _variants(
     return with_controls(base, CONTROLS)
 
 
-def _emit_run(comparison: Comparison, run: Variant) -> None:
-    history = comparison.history(run)
+def _emit_run(comparison: Comparison, run: Variant, until_stop: bool) -> None:
+    history = comparison.history(run, until_stop)
     if failure := comparison.failure(run):
         emit(event="failed", settings=asdict(run.settings), error=failure)
         return
@@ -120,8 +97,9 @@ def _emit_run(comparison: Comparison, run: Variant) -> None:
 
 
 def _emit_summaries(comparison: Comparison, rows: list[Row]) -> None:
-    if comparison.baseline:
-        emit(event="baseline", **asdict(comparison.baseline))
+    for baseline in comparison.baselines:
+        event = "baseline" if baseline is comparison.baselines[0] else "other_baseline"
+        emit(event=event, **asdict(baseline))
     for row in rows:
         found = difference(row.result, rows[0].result) if row is not rows[0] else None
         emit(
@@ -131,14 +109,19 @@ def _emit_summaries(comparison: Comparison, rows: list[Row]) -> None:
             seeds=len(row.result.finished),
             best_epochs=row.result.best_epochs,
             **{figure: row.result.at_best(figure) for figure in _FIGURES},
-            against_first=found and asdict(found),
+            against_first=found and _as_fields(found),
             verdict=row_verdict(row, rows),
         )
 
 
+def _as_fields(found: Difference) -> dict[str, object]:
+    noise = {"loss_is_noise": found.loss_is_noise, "tickets_are_noise": found.tickets_are_noise}
+    return asdict(found) | noise
+
+
 def _show(comparison: Comparison, rows: list[Row]) -> None:
     baseline = comparison.baseline
-    show(results_table(rows, baseline, terminal_width()))
+    show(results_table(rows, comparison.baselines, terminal_width()))
     print()
     show(overlay_panel(rows, baseline, "valid_loss"), height=20)
     for sentence in verdict(rows, baseline, len(comparison.dataset.valid)):

@@ -1,72 +1,110 @@
-"""The Compare tab's rows, and the background work that fills them."""
+"""What the Compare tab shows, and the background work that fills it."""
 
-import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from ticketlab.core.errors import LabError
+from ticketlab.core.storage.store import Store
 from ticketlab.core.tickets import Dataset
-from ticketlab.core.variants import Variant
+from ticketlab.core.variants import Goal, Variant, goals_by_seed
 from ticketlab.tui.widgets.cursor import Cursor
 
 if TYPE_CHECKING:
     from ticketlab.core.comparing.results import VariantResult
     from ticketlab.core.comparison import Comparison
-    from ticketlab.tui.state.lab import Lab
 
+Result = TypeVar("Result")
+
+VIEWS = ("Curves", "Verdict", "Decay", "Accuracies")
 MANY_SEEDS = 5
 MOST_ROWS = 8
 
 
+class Background(Protocol):
+    """What the table needs of the lab."""
+
+    store: Store
+
+    @property
+    def threads(self) -> int: ...
+
+    def compute(
+        self,
+        job: Callable[[], Result],
+        done: Callable[[Result], None],
+        failed: Callable[[LabError], None] | None = None,
+    ) -> None: ...
+
+    def complain(self, error: LabError) -> None: ...
+
+    def redraw(self) -> None: ...
+
+
+class Progress(NamedTuple):
+    runs_done: int
+    runs: int
+    share: float
+
+
 class ComparisonTable:
-    def __init__(self, lab: "Lab") -> None:
+    def __init__(self, lab: Background) -> None:
         self._lab = lab
         self.rows: list[Variant] = []
         self.hidden: set[Variant] = set()
         self.cursor = Cursor()
         self.seeds = 1
+        self.view = VIEWS[0]
         self.comparison: Comparison | None = None  # None until the tickets are read
-        self._unlisted: list[Variant] = []  # trained for a view, without a row
-        self._cancel: threading.Event | None = None  # of the work under way
-        self._turn = threading.Lock()
+        self.cancelled = False  # lasts until the user asks for a run
+        self._asked: Sequence[Goal] = ()
+        self._ahead: Sequence[Goal] = ()  # trained while nothing that was asked for is missing
+        self._baselines_ahead = self._baselines_tried = False
+        self._training = self._fitting = False
+
+    @property
+    def until_stop(self) -> bool:
+        """Seeds are there to compare best epochs, and nothing after the stop counts for those."""
+        return self.seeds > 1
 
     @property
     def working(self) -> bool:
-        return self._cancel is not None and not self._cancel.is_set()
+        fitting = self._fitting and bool(self._asked)
+        return not self.cancelled and (fitting or bool(self._unsettled(self._asked)))
+
+    @property
+    def preparing(self) -> bool:
+        """Whether it is training ahead."""
+        return (self._training or self._fitting) and not self.working and bool(self._ahead)
 
     def follow(self, dataset: Dataset) -> None:
-        """Rows belong to their tickets: other tickets clear the comparison_table."""
+        """Rows belong to their tickets: other tickets clear the table."""
+        # It loads numpy, which the first frame must not wait for.
         from ticketlab.core.comparison import Comparison  # noqa: PLC0415
 
         if self.comparison and self.comparison.dataset.fingerprint == dataset.fingerprint:
             return
         if self.comparison:
-            self.rows, self._unlisted = [], []
-        self.comparison = Comparison(dataset, self._lab.store)
-        self.work()
+            self.rows, self._ahead, self._baselines_ahead = [], (), False
+        self.comparison, self._baselines_tried = Comparison(dataset, self._lab.store), False
+        self._update()
 
     def result(self, variant: Variant) -> "VariantResult":
         assert self.comparison
-        return self.comparison.result(variant, self.seeds)
+        return self.comparison.result(variant, self.seeds, self.until_stop)
 
     def is_settled(self, variant: Variant) -> bool:
-        runs = variant.seeded(self.seeds)
-        return self.comparison is not None and all(map(self.comparison.is_settled, runs))
+        return not self._unsettled(self._goals_of([variant]))
 
-    def progress(self) -> tuple[int, int]:
-        """Epochs trained, and epochs in all."""
-        runs, comparison = self._runs(), self.comparison
-        total = sum(run.settings.epochs for run in runs)
-        if comparison is None:
-            return 0, total
-        unsettled = (run for run in runs if not comparison.is_settled(run))
-        return total - sum(comparison.history(run).epochs_left for run in unsettled), total
+    def progress(self) -> Progress:
+        share = self.comparison.share_done(self._asked) if self.comparison else 0
+        runs = len(self._asked)
+        return Progress(runs - len(self._unsettled(self._asked)), runs, share)
 
     def add(self, variants: Sequence[Variant]) -> None:
         self._include(variants)
         self.cursor.to(self.rows.index(variants[-1]))
-        self.work()
+        self.go_on()
 
     def show_only(self, variants: Sequence[Variant]) -> None:
         """These come first, so the verdict is measured against the first of them."""
@@ -74,67 +112,99 @@ class ComparisonTable:
         self.rows.sort(key=lambda row: variants.index(row) if row in variants else len(variants))
         self.hidden = set(self.rows) - set(variants)
         self.cursor.to(1)
-        self.work()
+        self.go_on()
 
     def hide_or_show(self, variant: Variant) -> None:
         self.hidden ^= {variant}
-        if not self.is_settled(variant):
-            self.work()
+        self._update()
+
+    def remove(self, variant: Variant) -> None:
+        self.rows.remove(variant)
+        self._update()
+
+    def switch_seeds(self) -> None:
+        self.seeds = MANY_SEEDS if self.seeds == 1 else 1
+        self.go_on()
+
+    def show_view(self, view: str) -> None:
+        self.view = view
+        self._update()
+
+    def train_ahead(self, goals: Sequence[Goal], baselines: bool = False) -> None:
+        """What will soon be asked for. It takes the place of the last such list."""
+        self._ahead, self._baselines_ahead = tuple(goals), baselines
+        self._update()
+
+    def cancel(self) -> None:
+        self.cancelled, self._ahead, self._baselines_ahead = True, (), False
+
+    def go_on(self) -> None:
+        self.cancelled = False
+        self._update()
 
     def _include(self, variants: Sequence[Variant]) -> None:
         rows = list(dict.fromkeys([*self.rows, *variants]))
         while len(rows) > MOST_ROWS:  # the oldest goes; its runs stay stored
             rows.remove(next(row for row in rows if row not in variants))
-        self.rows, self.hidden = rows, self.hidden - set(variants)
+        self.rows, self.hidden, self.view = rows, self.hidden - set(variants), VIEWS[0]
 
-    def add_unlisted(self, variant: Variant) -> None:
-        if variant not in self._unlisted:
-            self._unlisted.append(variant)
-            self.work()
+    def _goals_of(self, rows: Sequence[Variant]) -> list[Goal]:
+        return goals_by_seed(rows, self.seeds, self.until_stop)
 
-    def remove(self, variant: Variant) -> None:
-        self.rows.remove(variant)
-        if not self.is_settled(variant):
-            self.work()
+    def _unsettled(self, goals: Sequence[Goal]) -> list[Goal]:
+        comparison = self.comparison
+        return [goal for goal in goals if not (comparison and comparison.is_settled(*goal))]
 
-    def switch_seeds(self) -> None:
-        self.seeds = MANY_SEEDS if self.seeds == 1 else 1
-        self.work()
-
-    def cancel(self) -> None:
-        if self._cancel:
-            self._cancel.set()
-
-    def work(self) -> None:
-        """Begin again with what is wanted now. Finished runs are kept."""
-        self.cancel()
-        if self.comparison and self.rows:
-            cancel = self._cancel = threading.Event()
-            job = partial(self._train, self.comparison, self._runs(), cancel)
-            self._lab.compute(job, lambda _: cancel.set(), partial(self._failed, cancel))
-
-    def _runs(self) -> list[Variant]:
-        """Every row's first seed comes before any second one, so that the picture fills evenly."""
-        by_seed = zip(
-            *(row.seeded(self.seeds) for row in self.rows if row not in self.hidden), strict=True
+    def _wanted(self, comparison: "Comparison") -> list[Goal]:
+        """The training thread asks this a few times a second."""
+        if comparison is not self.comparison:
+            return []
+        return self._unsettled(() if self.cancelled else self._asked) or self._unsettled(
+            self._ahead
         )
-        return list(dict.fromkeys([*self._unlisted, *(run for runs in by_seed for run in runs)]))
 
-    def _train(
-        self, comparison: "Comparison", runs: list[Variant], cancel: threading.Event
-    ) -> None:
+    def _update(self) -> None:
+        """Work out what the view needs, and start on whatever is missing."""
+        rows = [row for row in self.rows if row not in self.hidden]
+        if self.view == "Decay":
+            rows += [row.without_decay for row in rows]
+        self._asked = tuple(dict.fromkeys(self._goals_of(rows)))
+        comparison = self.comparison
+        if comparison is None or self._training:
+            return
+        if self._wanted(comparison):
+            self._training = True
+            self._lab.compute(partial(self._train, comparison), self._trained, self._not_trained)
+        elif self._baselines_ahead or (self._asked and not self.cancelled):
+            self._fit_baselines(comparison)
+
+    def _train(self, comparison: "Comparison") -> str | None:
         def redraw(*_: object) -> None:
-            self._lab.host.on_screen_thread(lambda: None)
+            if self.working:
+                self._lab.redraw()
 
-        with self._turn:  # the work before this may still be finishing its batch
-            threads = self._lab.options.threads
-            for _ in comparison.train(runs, threads=threads, watch=redraw, cancel=cancel):
-                redraw()
-            if not cancel.is_set():
-                comparison.fit_baseline()
-        if comparison.cache.problem:
-            raise LabError(comparison.cache.problem)
+        wanted, missing = partial(self._wanted, comparison), None
+        for _ in comparison.train_wanted(wanted, self._lab.threads, redraw):
+            if missing != (missing := len(wanted())):  # a run was found on the disk, or has ended
+                self._lab.redraw()
+        return comparison.cache.problem
 
-    def _failed(self, cancel: threading.Event, error: LabError) -> None:
-        cancel.set()
-        self._lab.complain(error)
+    def _trained(self, problem: str | None) -> None:
+        self._training = False
+        if problem:
+            self._lab.complain(LabError(problem))
+        self._update()
+
+    def _not_trained(self, error: LabError) -> None:
+        self.cancel()
+        self._trained(str(error))
+
+    def _fit_baselines(self, comparison: "Comparison") -> None:
+        def done(outcome: object) -> None:
+            self._fitting = False
+            if isinstance(outcome, LabError):
+                self._lab.complain(outcome)
+
+        if not self._baselines_tried:
+            self._fitting = self._baselines_tried = True
+            self._lab.compute(comparison.fit_baselines, done, done)

@@ -18,7 +18,6 @@ from ticketlab.tui.views.formatting import NOTHING, count, number, percent, plai
 from ticketlab.tui.views.shapes import Stacked, panel, table
 from ticketlab.tui.views.theme import SERIES_STYLES
 
-BASELINE_NAME = "TF-IDF baseline"
 _OFF = {
     "dropout": 0,
     "weight_decay": 0,
@@ -112,7 +111,7 @@ def overlay_panel(
 
 
 def results_table(
-    rows: Sequence[Row], baseline: Baseline | None, width: int | None, chosen: int | None = None
+    rows: Sequence[Row], baselines: Sequence[Baseline], width: int | None, chosen: int | None = None
 ) -> Text:
     """On the left the best epoch's figures, and after the bar the last epoch's."""
     roomy = width is None or width >= 110
@@ -122,8 +121,9 @@ def results_table(
     at_last = ["last loss", "accuracy", "train acc"] if roomy else ["last", "acc", "train"]
     header = ["", "run", *at_best, "gap", "│", *at_last]
     cells = [[Text(row.letter, row.style), *_figures(row)] for row in rows]
-    scores = [number(baseline.valid_loss), percent(baseline.valid_acc)] if baseline else ["…", ""]
-    cells.append([Text("╌", "muted"), BASELINE_NAME, "", "", *scores, "", _BAR, "", "", ""])
+    for baseline in baselines:
+        scores = number(baseline.valid_loss), percent(baseline.valid_acc)
+        cells.append([Text("╌", "muted"), baseline.name, "", "", *scores, "", _BAR, "", "", ""])
     return table(header, cells, "l*rrrrrlrrr", width, chosen, gap=2 if roomy else 1)
 
 

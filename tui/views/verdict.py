@@ -1,8 +1,15 @@
 """What a comparison shows, in plain words."""
 
+import math
 from collections.abc import Sequence
 
-from ticketlab.core.comparing.results import Baseline, Difference, against_baseline, difference
+from ticketlab.core.comparing.results import (
+    Baseline,
+    Difference,
+    Verdict,
+    against_baseline,
+    difference,
+)
 from ticketlab.tui.views.comparison import Row
 from ticketlab.tui.views.formatting import count, number, percent
 
@@ -14,7 +21,7 @@ def verdict(rows: Sequence[Row], baseline: Baseline | None, valid_tickets: int) 
         said.append(sentence)
     seeds = max((len(row.result.finished) for row in rows), default=0)
     if seeds == 1:
-        said.append("This is one seed, which cannot tell a small effect from luck.")
+        said.append("This is one seed: too few seeds to tell a small effect from luck.")
     elif seeds:
         said.append(
             f"All {seeds} seeds share one validation set of {valid_tickets:,} tickets, so they "
@@ -48,10 +55,8 @@ def _loss(found: Difference) -> str:
     size = f"best loss {number(abs(found.loss))} {'lower' if found.loss < 0 else 'higher'}"
     if not round(found.loss, 4):
         return "the same best loss"
-    if found.loss_is_noise:
-        return f"{size}, within noise"
-    if found.seeds == 1:
-        return f"{size} on this seed"
+    if found.loss_verdict is not Verdict.REAL:
+        return size + doubt(found.loss_verdict, found.seeds)
     agree = found.seeds_lower if found.loss < 0 else found.seeds - found.seeds_lower
     return (
         f"{size} ({agree} of {found.seeds} seeds), so it {'helps' if found.loss < 0 else 'hurts'}"
@@ -64,7 +69,14 @@ def _tickets(found: Difference) -> str:
     more = _how_many(
         found.tickets, "fewer wrong ticket" if found.tickets < 0 else "more wrong ticket"
     )
-    return f"{more}, within noise" if found.tickets_are_noise else more
+    return more + doubt(found.tickets_verdict, found.seeds)
+
+
+def doubt(verdict: Verdict, seeds: int) -> str:
+    """The words that follow a difference."""
+    if verdict is Verdict.TOO_FEW_SEEDS:
+        return " on this seed" if seeds == 1 else ", but too few seeds to tell"
+    return ", within noise" if verdict is Verdict.NOISE else ""
 
 
 def _how_many(tickets: float, thing: str = "ticket") -> str:
@@ -81,6 +93,9 @@ def baseline_verdict(rows: Sequence[Row], baseline: Baseline) -> str:
     outcome = "ties with the best network"
     if found.tickets:
         outcome = f"{'wins' if found.tickets > 0 else 'loses'} by {_how_many(found.tickets)}"
-        outcome += ", within noise" if found.is_noise else ""
+        outcome += doubt(found.verdict, len(found.network.finished))
+    said = f"The {baseline.name} {outcome}: {scores} for {name}."
+    if math.isnan(baseline.valid_loss):
+        return said
     losses = f"{number(baseline.valid_loss)} against {number(found.network.at_best('valid_loss'))}"
-    return f"The TF-IDF baseline {outcome}: {scores} for {name}. Its loss is {losses}."
+    return f"{said} Its loss is {losses}."

@@ -1,14 +1,26 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 from support.runs import QUICK, finish, made_up_history
 from ticketlab.core.analysis.decay import shrinking
-from ticketlab.core.comparing.results import Baseline, VariantResult, against_baseline, difference
+from ticketlab.core.comparing.jobs import train_elsewhere
+from ticketlab.core.comparing.results import (
+    Baseline,
+    VariantResult,
+    against_baseline,
+    difference,
+    judge,
+)
 from ticketlab.core.comparison import Comparison
 from ticketlab.core.errors import LabError
 from ticketlab.core.settings import Settings
-from ticketlab.core.variants import Variant, grid, parse_vary
+from ticketlab.core.training.fast.threads import torch_threads
+from ticketlab.core.variants import Goal, Variant, grid, parse_vary
 
 ONE, OTHER = Variant(QUICK), Variant(QUICK).changed(dropout=0)
 
@@ -18,25 +30,88 @@ def result(*bests):
     return VariantResult(Variant(Settings()), tuple(histories))
 
 
+def epochs_trained(comparison, runs, **options):
+    trained = []
+    assert list(comparison.train(runs, watch=lambda run, _: trained.append(run), **options)) == runs
+    return len(trained)
+
+
 def test_a_compared_run_trains_every_epoch_and_knows_where_it_would_have_stopped(dataset, store):
     comparison, stopped = Comparison(dataset, store), finish(dataset).history
-    assert list(comparison.train([ONE])) == [ONE]
-    assert len(comparison.history(ONE)) == QUICK.epochs
+    assert epochs_trained(comparison, [ONE]) == len(comparison.history(ONE)) == QUICK.epochs
     assert comparison.history(ONE).at_stop == stopped
-
-
-def test_a_cancelled_comparison_goes_on_where_it_was(dataset, store):
-    cancel, trained = threading.Event(), []
-
-    def watch(run, _history):
-        if run == OTHER.unstopped:
-            cancel.set()
-
-    assert list(Comparison(dataset, store).train([ONE, OTHER], watch=watch, cancel=cancel)) == [ONE]
-    again = Comparison(dataset, store)
-    assert list(again.train([ONE, OTHER], watch=lambda run, _: trained.append(run))) == [ONE, OTHER]
-    assert set(trained) == {OTHER.unstopped}
     assert not list(store.root.rglob("*.safetensors"))
+
+
+@given(st.lists(st.sampled_from([0.1, 0.2, 0.3, 0.4]), min_size=1, max_size=12), st.integers(0, 4))
+def test_no_epoch_after_the_stop_is_a_row_s_best(dataset, store, monkeypatch, losses, patience):
+    whole = made_up_history(losses, epochs=len(losses), patience=patience)
+    comparison, run = Comparison(dataset, store), Variant(whole.settings)
+    monkeypatch.setattr(comparison.cache, "history", lambda _: whole)
+    assert epochs_trained(comparison, [run]) == 0
+    reached = losses[: whole.stop_epoch]
+    row = comparison.result(run)
+    assert row.best_epochs == [reached.index(min(reached)) + 1]
+    assert (row.at_best("valid_loss"), row.at_last("valid_loss")) == (min(reached), losses[-1])
+
+
+def test_runs_side_by_side_until_their_stops_give_the_figures_of_train(dataset, store):
+    comparison, runs = Comparison(dataset, store), [*ONE.seeded(2), OTHER]
+    alone = [finish(dataset, run.settings).history for run in runs]
+    assert epochs_trained(comparison, runs, until_stop=True) == sum(map(len, alone))
+    assert [comparison.history(run, until_stop=True) for run in runs] == alone
+
+
+def test_one_training_serves_every_patience_and_every_shorter_run(dataset, store):
+    runs = [ONE.changed(epochs=4), ONE.changed(patience=1), ONE.changed(epochs=9, patience=0)]
+    assert epochs_trained(Comparison(dataset, store), runs, until_stop=True) == 9
+    later, shorter = Comparison(dataset, store), ONE.changed(epochs=7, patience=6)
+    assert epochs_trained(later, [shorter]) == 0
+    assert later.history(shorter) == finish(dataset, shorter.settings).history
+
+
+def test_a_stored_run_serves_a_comparison_as_far_as_it_goes(dataset, store):
+    stored, comparison = finish(dataset, QUICK, store).history, Comparison(dataset, store)
+    assert epochs_trained(comparison, [ONE], until_stop=True) == 0
+    assert comparison.history(ONE, until_stop=True) == stored
+    assert epochs_trained(comparison, [ONE]) == QUICK.epochs
+
+
+def test_figures_from_other_code_are_not_used(dataset, store, monkeypatch):
+    short = ONE.changed(epochs=2)
+    assert epochs_trained(Comparison(dataset, store), [short]) == 2
+    monkeypatch.setattr("ticketlab.core.comparing.cache.computed_by", lambda: "other code")
+    assert epochs_trained(Comparison(dataset, store), [short]) == 2
+    with pytest.raises(LabError, match="another version"):
+        train_elsewhere(dataset, [Goal(short)], 1, "other code")
+
+
+def test_a_cancelled_comparison_keeps_what_it_had_finished(dataset, store):
+    cancel, endless = threading.Event(), OTHER.changed(epochs=10_000)
+    for run in Comparison(dataset, store).train([ONE, endless], cancel=cancel):
+        assert run == ONE
+        cancel.set()
+    assert epochs_trained(Comparison(dataset, store), [ONE]) == 0
+
+
+def test_a_run_under_way_goes_on_when_the_goals_change(dataset, store):
+    comparison, trained, goals = Comparison(dataset, store), [], [Goal(ONE.changed(epochs=9999))]
+    for _ in comparison.train_wanted(lambda: goals, 2, lambda _, h: trained.append(len(h))):
+        if trained and goals[0].run.settings.epochs == 9999:
+            goals[0] = Goal(ONE.changed(epochs=len(trained) + 20))
+    assert comparison.is_settled(goals[0].run)
+    assert trained == list(range(1, len(trained) + 1))
+
+
+def test_the_caller_s_torch_threads_are_left_alone(dataset, store):
+    def in_a_new_thread():
+        with ThreadPoolExecutor(1) as executor:
+            return executor.submit(torch.get_num_threads).result()
+
+    with torch_threads(3):
+        for _ in Comparison(dataset, store).train(ONE.changed(epochs=3).seeded(4)):
+            assert torch.get_num_threads() == 3
+        assert (torch.get_num_threads(), in_a_new_thread()) == (3, 3)
 
 
 def test_one_failed_run_does_not_lose_the_rest(dataset, store):
@@ -67,6 +142,21 @@ def test_a_difference_is_real_only_if_it_is_steady_and_large_enough(
 ):
     found = difference(result(*bests), result((0.1, 10), (0.11, 12), (0.12, 11)))
     assert (found.loss_is_noise, found.tickets_are_noise) == (loss_is_noise, tickets_are_noise)
+
+
+@pytest.mark.parametrize(
+    ("leads", "verdict"),
+    [
+        ([33], "too_few_seeds"),
+        ([30, 36], "too_few_seeds"),
+        ([30, 36, 33], "real"),
+        ([5, 60, 34], "too_few_seeds"),
+        ([-20, 60, 34], "noise"),
+        ([2, 3], "noise"),
+    ],
+)
+def test_a_large_lead_on_every_seed_is_never_called_noise(leads, verdict):
+    assert judge(leads, smallest=5) == verdict
 
 
 def test_the_baseline_meets_the_network_with_the_fewest_wrong_tickets():

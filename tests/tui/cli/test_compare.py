@@ -61,7 +61,8 @@ def test_a_failed_run_is_reported_beside_the_rest(folder):
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_comparison_leaves_no_process_and_keeps_its_runs(folder, store, jobs, how):
-    grid = "--vary", "epochs=2,9000,9001", "--jobs", jobs
+    # The first run diverges, and so it ends at once.
+    grid = "--vary", "lr=1e36,0.001,0.002", "--epochs", 9000, "--jobs", jobs
     with start("--data", folder, *grid, start_new_session=True) as process:
         process.stdout.readline()
         children = psutil.Process(process.pid).children()

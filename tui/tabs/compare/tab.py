@@ -13,6 +13,7 @@ from ticketlab.core.storage.stored import StoredRun
 from ticketlab.core.variants import CONTROLS, STRONGER_DECAYS, Variant
 from ticketlab.tui.dialogs.runs import RunPicker
 from ticketlab.tui.dialogs.settings import SettingsForm
+from ticketlab.tui.state.comparison_table import VIEWS
 from ticketlab.tui.state.lab import Lab
 from ticketlab.tui.tabs.base import Tab
 from ticketlab.tui.views.chrome import Hints, notice
@@ -28,7 +29,6 @@ from ticketlab.tui.views.verdict import row_verdict, verdict
 from ticketlab.tui.widgets.canvas import Canvas
 from ticketlab.tui.widgets.keys import cursor_keys
 
-VIEWS = ("Curves", "Verdict", "Decay", "Accuracies")
 _WAYS_IN = [
     ("g", "No control, dropout 0.5 and weight decay 0.05"),
     ("w", "Stronger weight decay: 0.5 and 5"),
@@ -59,7 +59,7 @@ class CompareTab(Tab):
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self._table, self._cursor = lab.comparison_table, lab.comparison_table.cursor
-        self._view, self._log = VIEWS[0], False
+        self._log = False
 
     def compose(self) -> ComposeResult:
         with Horizontal():
@@ -76,7 +76,7 @@ class CompareTab(Tab):
         return [("esc", "cancel")] * self._table.working + usual + rest
 
     def showing(self) -> set[str]:
-        return {self._view}
+        return {self._table.view}
 
     def draw(self) -> None:
         comparison_table = self._table
@@ -84,19 +84,22 @@ class CompareTab(Tab):
         rows = make_rows(
             [comparison_table.result(row) for row in ready], list(comparison_table.hidden)
         )
-        baseline = comparison_table.comparison.baseline if comparison_table.comparison else None
+        baselines = comparison_table.comparison.baselines if comparison_table.comparison else []
         chosen = self._cursor.within(len(rows))
 
         def listing(width: int, _height: int) -> Text:
-            return results_table(rows, baseline, width, chosen if rows else None)
+            return results_table(rows, baselines, width, chosen if rows else None)
 
-        room_for_table = rows and (self._view != "Verdict" or self.screen.has_class("-large"))
-        self.query_one("#table").styles.height = len(rows) + 4 if room_for_table else 0
+        room_for_table = rows and (self._table.view != "Verdict" or self.screen.has_class("-large"))
+        self.query_one("#table").styles.height = (
+            len(rows) + len(baselines) + 3 if room_for_table else 0
+        )
         heading = "At the best epoch │ at the last"
         self.show("table", lambda: panel(heading, Fitted(listing), self._progress()))
-        self.show("main", lambda: self._panel(self._view, rows))
+        self.show("main", lambda: self._panel(self._table.view, rows))
         self.show(
-            "beside", lambda: self._panel("Curves" if self._view == "Decay" else "Decay", rows)
+            "beside",
+            lambda: self._panel("Curves" if self._table.view == "Decay" else "Decay", rows),
         )
         self.show("verdict", lambda: self._panel("Verdict", rows))
         said = row_verdict(rows[chosen], rows) if rows else ""
@@ -106,26 +109,26 @@ class CompareTab(Tab):
         comparison = self._table.comparison
         if not rows or not comparison:
             ways = table([], [[Text(key, "key"), does] for key, does in _WAYS_IN], "ll")
-            return panel("Compare", Padding(ways, 1)) if view == self._view else panel(view, "")
+            return (
+                panel("Compare", Padding(ways, 1)) if view == self._table.view else panel(view, "")
+            )
         if view == "Verdict":
             said = verdict(rows, comparison.baseline, len(comparison.dataset.valid))
             return panel("Verdict", Text("\n".join(said)))
         if view == "Decay":
             row = rows[self._cursor.within(len(rows))]
-            twin = row.result.variant.changed(weight_decay=0)
-            if twin not in self._table.rows or twin in self._table.hidden:
-                self._table.add_unlisted(twin)
+            twin = row.result.variant.without_decay
             return decay_panel(row, self._table.result(twin))
         figure = "valid_loss" if view == "Curves" else "valid_acc"
         return overlay_panel(rows, comparison.baseline, figure, self._log)
 
     def _progress(self) -> Text:
-        done, total = self._table.progress()
+        done, total, share = self._table.progress()
         if done == total:
-            return Text("fitting the baseline" if self._table.working else "")
-        if self._table.working or not self._table.comparison:
-            return Text(f"training: {done:,} of {total:,} epochs", "valid")
-        return with_keys("cancelled: `esc` goes on")
+            return Text("fitting the baselines" if self._table.working else "")
+        if self._table.cancelled:
+            return with_keys("cancelled: `esc` goes on")
+        return Text(f"training: {done} of {total} runs done, {share:.0%}", "default")
 
     def _chosen(self) -> Variant | None:
         rows = self._table.rows
@@ -180,10 +183,10 @@ class CompareTab(Tab):
         if self._table.working:
             self._table.cancel()
         else:
-            self._table.work()
+            self._table.go_on()
 
     def action_next_view(self) -> None:
-        self._view = VIEWS[(VIEWS.index(self._view) + 1) % len(VIEWS)]
+        self._table.show_view(VIEWS[(VIEWS.index(self._table.view) + 1) % len(VIEWS)])
 
     def action_log_scale(self) -> None:
         self._log = not self._log
