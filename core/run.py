@@ -3,16 +3,18 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from importlib.metadata import version
 from typing import Self
 
+from ticketlab.core.exercises.process import Listener
+from ticketlab.core.exercises.trainer import StudentTrainer
 from ticketlab.core.preparing.plan import Plan, make_plan
 from ticketlab.core.routing import TrainedRouter
 from ticketlab.core.settings import Settings
 from ticketlab.core.state import State
+from ticketlab.core.storage.origin import Origin, identity
 from ticketlab.core.storage.saver import Saver
 from ticketlab.core.storage.store import Store
-from ticketlab.core.storage.stored import Origin, StoredRun, identity
+from ticketlab.core.storage.stored import StoredRun
 from ticketlab.core.system.limits import DEFAULT_THREADS
 from ticketlab.core.tickets import Copy, Dataset
 from ticketlab.core.training.answer_log import AnswerLog
@@ -31,6 +33,7 @@ class Run:
 
     With a `store` it saves itself. To resume a stored run, pass it as `resumed` and step from
     the start: the replay restores the optimizer and the random stream, so neither is stored.
+    With `code`, a student's own file trains in place of the built-in router.
     """
 
     def __init__(
@@ -44,7 +47,8 @@ class Run:
         threads: int = DEFAULT_THREADS,
         code: StudentCode | None = None,
     ) -> None:
-        self._start(make_plan(dataset, settings, copies, resumed, code=code), store, threads)
+        plan = make_plan(dataset, settings, copies, resumed, code=code)
+        self._start(plan, store, threads, figures_only=False, listener=Listener())
 
     @classmethod
     def of(
@@ -54,28 +58,35 @@ class Run:
         threads: int = DEFAULT_THREADS,
         *,
         figures_only: bool = False,
+        printed: Callable[[str], object] = _nothing,
+        waiting: Callable[[], object] = _nothing,
     ) -> Self:
         """For a caller that has made the plan already.
 
-        With `figures_only`, the states hold a history, but no router and no answers.
+        With `figures_only`, the states hold a history, but no router and no answers. A student's
+        code hands its output to `printed`. While it works, `waiting` is called, and may raise.
         """
         run = cls.__new__(cls)
-        run._start(plan, store, threads, figures_only)
+        run._start(plan, store, threads, figures_only, Listener(printed, waiting))
         return run
 
     def _start(
-        self, plan: Plan, store: Store | None, threads: int, figures_only: bool = False
+        self, plan: Plan, store: Store | None, threads: int, figures_only: bool, listener: Listener
     ) -> None:
-        self.plan = plan
+        self.plan, self.sizes = plan, plan.sizes
         self._figures_only, self._answers = figures_only, AnswerLog()
         self.state = State(History(plan.settings))
-        self._trainer = _trainer_for(plan, threads)
+        self._student = None
+        if plan.code:
+            self._student = StudentTrainer(plan.code, plan.corpus, plan.settings, threads, listener)
+            self.sizes = replace(plan.sizes, parameters=self._student.parameters)
+        self._trainer = self._student or _built_in_trainer(plan, threads)
         self._stored = plan.resumed.history if plan.resumed else self.state.history
         self._ahead: State | None = None
         self._saver = store and Saver(
             store,
-            identity(plan.dataset, plan.settings, plan.corpus.copies),
-            _origin(plan, threads),
+            identity(plan.dataset, plan.settings, plan.corpus.copies, plan.code),
+            Origin.of(plan.dataset, self.sizes, threads, plan.code),
             plan.corpus,
             plan.resumed,
         )
@@ -84,7 +95,9 @@ class Run:
         return self
 
     def __exit__(self, *_: object) -> None:
-        """Forget the epoch trained ahead, and let go of the folder."""
+        """Forget the epoch trained ahead, let go of the folder, and end a student's code."""
+        if self._student:
+            self._student.close()
         if self._saver:
             self._saver.close()
 
@@ -92,6 +105,11 @@ class Run:
     def model(self) -> Model:
         """The network as the last epoch left it, also one that was trained ahead."""
         return self._trainer.model
+
+    def expect_questions(self) -> None:
+        """Get ready to answer at once. A student's router takes a second to start."""
+        if self._student:
+            self._student.answerer.start()
 
     def epochs(
         self,
@@ -121,14 +139,17 @@ class Run:
         record = self._record(train, valid)
         history, kept = before.history.plus(record, stop), before.kept
         if history.best is record and not self._figures_only:
-            kept = TrainedRouter(trainer.keep(), corpus.vocabulary, corpus.teams, record.epoch)
+            kept = self._router(trainer.keep(), record.epoch)
+        if self._student and kept and (history.stop_epoch or history.ending):
+            history, kept = self._restored_by(self._student, history, kept)
 
         stored = self._stored.records[record.epoch - 1 : record.epoch]
         difference = max([before.replay_difference, *map(record.distance_from, stored)])
         if self._saver:
             self._saver.stage(history, kept.arrays if kept else None)
         answers = () if self._figures_only else self._answers.plus(valid)
-        self._ahead = State(history, kept, answers, replay_difference=difference)
+        remarks = self._student.remarks(history) if self._student else ()
+        self._ahead = State(history, kept, answers, replay_difference=difference, remarks=remarks)
 
     def step(self) -> State:
         """One more epoch, on the disk by the time that this returns."""
@@ -140,6 +161,22 @@ class Run:
             state = replace(state, run_id=self._saver.run_id, save_problem=self._saver.problem)
         self.state = state
         return state
+
+    def _restored_by(
+        self, student: StudentTrainer, history: History, kept: TrainedRouter
+    ) -> tuple[History, TrainedRouter]:
+        """Training is over, so the run keeps what the student's `restore` gives, right or not."""
+        (model, epochs), corpus = student.restore(), self.plan.corpus
+        if not epochs:  # weights that no epoch had
+            record = self._record(measure(model, corpus.train), measure(model, corpus.valid))
+            return replace(history, restored=record), self._router(model, record.epoch)
+        epoch = history.best_epoch if history.best_epoch in epochs else epochs[-1]
+        if epoch != history.best_epoch:
+            history = replace(history, restored=history.records[epoch - 1])
+        return history, kept if kept.epoch == epoch else self._router(model, epoch)
+
+    def _router(self, model: Model, epoch: int) -> TrainedRouter:
+        return TrainedRouter(model, self.plan.corpus.vocabulary, self.plan.corpus.teams, epoch)
 
     def _record(self, train: Answers, valid: Answers) -> Record:
         corpus = self.plan.corpus
@@ -160,17 +197,7 @@ class Run:
         )
 
 
-def _trainer_for(plan: Plan, threads: int) -> Trainer:
+def _built_in_trainer(plan: Plan, threads: int) -> Trainer:
     from ticketlab.core.training.trainer import NetworkTrainer  # noqa: PLC0415 - loads torch
 
     return NetworkTrainer(plan.corpus, plan.settings, threads)
-
-
-def _origin(plan: Plan, threads: int) -> Origin:
-    return Origin(
-        plan.dataset.source,
-        {name: file.fingerprint for name, file in plan.dataset.files.items()},
-        plan.sizes,
-        threads,
-        {package: version(package) for package in ("ticketlab", "torch", "numpy")},
-    )

@@ -13,7 +13,8 @@ from ticketlab.core.errors import LabError
 from ticketlab.core.system.locations import typed_path
 
 MOST_BYTES = 200_000
-# The settings that each part decides for itself, if the file has that part.
+# The settings that each part decides for itself, if the file has that part. Averaging is only
+# ever the built-in trainer's.
 _SETTINGS_OF_PART = {
     "make_network": ("hidden", "dropout", "word_dropout"),
     "make_optimizer": ("lr", "weight_decay"),
@@ -52,7 +53,7 @@ class StudentCode(NamedTuple):
     def unused_settings(self) -> frozenset[str]:
         """The settings that change nothing, because the file decides these things itself."""
         written = (names for part, names in _SETTINGS_OF_PART.items() if self.lines_of(part))
-        return frozenset(name for names in written for name in names)
+        return frozenset({"averaging"}).union(*written)
 
     def lines_of(self, part: str) -> range:
         """Where `predict` or `EarlyStopping.restore` is, from line 1. Empty if it is not found."""

@@ -1,0 +1,1 @@
+"""A student's own code: the exercises, their checks, and training it in a process of its own."""
