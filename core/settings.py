@@ -109,7 +109,7 @@ class Settings:
     )
     weighting: str = _declare(
         "counts",
-        "counts, or tfidf: rare inputs weigh more",
+        "With tfidf rare inputs weigh more",
         OneOf(("counts", "tfidf")),
         Group.NETWORK,
         Step.COUNTING,
@@ -134,6 +134,11 @@ class Settings:
             for name, setting in SETTINGS.items()
             if getattr(self, name) != getattr(other, name)
         }
+
+    def flags(self) -> list[str]:
+        """The words of a command line that give these settings."""
+        changed = self.differences(Settings()).items()
+        return [word for s, value in changed for word in (f"--{s.flag}", s.show(value))]
 
     def of_step(self, step: Step) -> dict[str, Any]:
         """A cached step is given these and no others, so its cache cannot overlook one."""

@@ -1,6 +1,5 @@
 """Training tickets whose label is probably wrong, found from the training tickets alone."""
 
-import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,7 +7,6 @@ import numpy as np
 
 from ticketlab.core.errors import LabError
 from ticketlab.core.inputs.corpus import team_numbers
-from ticketlab.core.inputs.tokens import tokenize
 from ticketlab.core.tickets import Dataset, Ticket
 
 FOLDS = 5
@@ -34,12 +32,9 @@ def find_suspects(dataset: Dataset) -> list[Suspect]:
 @lru_cache(maxsize=2)  # by the tickets themselves, so any set that holds them finds it
 def _judge(train: tuple[Ticket, ...], names: tuple[str, ...]) -> list[Suspect]:
     # scikit-learn takes a second and 70 MB to load, and most runs never need it.
-    from sklearn.exceptions import ConvergenceWarning  # noqa: PLC0415
-    from sklearn.svm import LinearSVC  # noqa: PLC0415
+    from ticketlab.core.inputs import linear  # noqa: PLC0415
 
-    from ticketlab.core.inputs.tfidf import fit_tfidf  # noqa: PLC0415
-
-    _, words = fit_tfidf([ticket.text for ticket in train], len(names), tokenize, longest_phrase=2)
+    words = linear.words_and_pairs((ticket.text for ticket in train), len(names))
     teams = team_numbers(train, names)
     judged = np.bincount(teams)[teams] >= FOLDS
     if len(set(teams[judged])) < 2:
@@ -51,12 +46,9 @@ def _judge(train: tuple[Ticket, ...], names: tuple[str, ...]) -> list[Suspect]:
     suspects: list[Suspect] = []
     for fold in range(FOLDS):
         rows = np.flatnonzero(judged & (fold_of == fold))
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            judge = LinearSVC(C=0.3, random_state=0)
-            judge.fit(words[fold_of != fold], teams[fold_of != fold])
-        scores = judge.decision_function(words[rows])  # (tickets, teams), or (tickets,) for two
-        if scores.ndim == 1:
-            scores = np.stack([-scores, scores], axis=1)
+        others = fold_of != fold
+        judge = linear.fit_svm(words[others], teams[others], strength=0.3)
+        scores = linear.svm_scores(judge, words[rows])
         own = np.arange(len(rows)), np.searchsorted(judge.classes_, teams[rows])
         margins = scores - scores[own][:, None]
         margins[own] = -np.inf

@@ -4,7 +4,7 @@ A vocabulary holds all kinds by name. No token has a space in it, so a space tel
 `refund` is a word, `my refund` a pair, and ` <ref` a piece, with `<` and `>` for a word's ends.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from ticketlab.core.inputs.tokens import is_word
 UNKNOWN = 1  # the column of all words that are not in the vocabulary
 _PIECE_LENGTHS = 3, 4
 _LONGEST_WORD = 40  # letters. Anything longer is a code or a key, and gets no pieces.
+_MOST_CHARACTERS_FOR_PIECES = 20_000_000  # each makes about one input, which takes 12 bytes
 
 # From a block of texts (offsets, token numbers) to its inputs: each one's text, and its column.
 Finder = Callable[[Indices, Indices], tuple[Indices, Indices]]
@@ -25,6 +26,12 @@ def pieces_of(token: str) -> list[str]:
         return []
     marked = f"<{token}>"
     return [f" {marked[at : at + n]}" for n in _PIECE_LENGTHS for at in range(len(marked) - n + 1)]
+
+
+def richest_inputs(texts: Iterable[str]) -> str:
+    """All kinds, unless there is so much text that its pieces would fill the memory."""
+    fits = sum(map(len, texts)) <= _MOST_CHARACTERS_FOR_PIECES
+    return "words,pairs,pieces" if fits else "words,pairs"
 
 
 def is_piece(name: str) -> bool:

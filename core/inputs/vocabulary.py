@@ -14,7 +14,7 @@ from ticketlab.core.inputs.tokenized import Tokenized
 from ticketlab.core.inputs.tokens import is_word, tokenize
 
 FIRST_TOKEN = 2  # column 0 is unused, as in the lesson, and column 1 is for unknown words
-_WEIGHTED_LENGTH = 3  # about that of a short ticket's plain counts, so one learning rate suits both
+WEIGHTED_LENGTH = 3  # about that of a short ticket's plain counts, so one learning rate suits both
 
 
 @dataclass(frozen=True)
@@ -137,5 +137,5 @@ class Vocabulary:
         values, texts = counts.values * self._weights[counts.columns], counts.rows
         lengths = np.sqrt(np.bincount(texts, values**2))
         return replace(
-            counts, values=(values * _WEIGHTED_LENGTH / lengths[texts]).astype(np.float32)
+            counts, values=(values * WEIGHTED_LENGTH / lengths[texts]).astype(np.float32)
         )

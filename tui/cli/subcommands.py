@@ -15,6 +15,7 @@ SUMMARIES = {
     "test": "Measure a saved router on the test set. Do it once, at the end.",
     "runs": "List, show, export or delete saved runs.",
     "compare": "Compare settings with each other and with a simple baseline.",
+    "tune": "Search for the best settings, and save that router.",
     "suspects": "List the training tickets whose label is probably wrong.",
     "augment": "Write changed copies of the training tickets to a CSV file.",
     "data": "Look at a set of tickets, or download a public one.",
