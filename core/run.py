@@ -73,6 +73,8 @@ class Run:
     def _start(
         self, plan: Plan, store: Store | None, threads: int, figures_only: bool, listener: Listener
     ) -> None:
+        if plan.resumed:
+            plan.resumed.check_code(plan.code)
         self.plan, self.sizes = plan, plan.sizes
         self._figures_only, self._answers = figures_only, AnswerLog()
         self.state = State(History(plan.settings))

@@ -7,6 +7,7 @@ from importlib.resources import files
 from ticketlab.core.training.student_code import StudentCode
 
 DEFAULT_FILE = "my_router.py"
+MOST_PRINTED = 10_000  # characters that are kept of a flood of output
 CHECK_NAMES = (
     "learns",
     "zero_grad",
@@ -28,11 +29,11 @@ class Result:
     passed: bool | None  # None: the file leaves that part out, or the check is `blocked`
     why: str
     line: int | None = None  # of an error in the student's file
-    blocked: bool = False  # by a mistake that another check reports
+    blocked: str = ""  # the check whose failure kept this one from being made
 
     @classmethod
     def blocked_by(cls, check: str, other: str) -> "Result":
-        return cls(check, None, f"Not checked yet: first mend what {other} found.", blocked=True)
+        return cls(check, None, f"Not checked yet: first mend what {other} found.", blocked=other)
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,10 @@ class Report:
     @property
     def failures(self) -> list[Result]:
         return [result for result in self.results if result.passed is False]
+
+    def cause_of(self, result: Result) -> Result:
+        """The failure that blocked it, or else itself."""
+        return next((each for each in self.results if each.check == result.blocked), result)
 
     def of(self, exercise: "Exercise") -> Result:
         """The one that says most about it: a failure, before a check not made, before a pass."""

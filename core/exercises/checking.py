@@ -4,9 +4,9 @@ import tempfile
 from collections.abc import Callable
 from typing import Self
 
-from ticketlab.core.exercises.catalogue import CHECK_NAMES, Report, Result
+from ticketlab.core.exercises.catalogue import CHECK_NAMES, MOST_PRINTED, Report, Result
 from ticketlab.core.exercises.errors import CodeError
-from ticketlab.core.exercises.process import MOST_PRINTED, CodeProcess, Listener
+from ticketlab.core.exercises.process import CodeProcess, Listener
 from ticketlab.core.training.student_code import StudentCode
 
 CHECK_SECONDS = 5.0  # for one check; the usual one takes a fiftieth of that
@@ -32,6 +32,9 @@ class Checker:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._process.close()
         self._folder.cleanup()
 

@@ -17,12 +17,12 @@ from io import FileIO
 from multiprocessing.connection import Pipe, wait
 from typing import Any
 
+from ticketlab.core.exercises.catalogue import MOST_PRINTED
 from ticketlab.core.exercises.errors import CodeError
 from ticketlab.core.system.limits import memory_limit
 from ticketlab.core.training.student_code import StudentCode
 
 SILENT_SECONDS = 20.0  # without an answer or a new batch, the code is taken to be stuck
-MOST_PRINTED = 10_000  # characters that are kept of a flood of output
 _TICK_SECONDS = 0.1
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",  # numpy would reserve memory for each core
