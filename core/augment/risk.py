@@ -14,6 +14,7 @@ from ticketlab.core.tickets import Ticket
 
 FEWEST_TICKETS = 5  # with a word, to say anything about it
 RISKY_DISTANCE = 1 / 3  # between two products it is under a quarter
+_RARE, _DEALS = 0.01, 999  # at most this share of harmless swaps is called risky
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,20 @@ def weigh(swap: Swap, train: Sequence[Ticket]) -> Evidence:
         return Evidence(swap, old, new, distance=0, risky=False)
     counts = _side_by_side(old, new)
     distance = float(_distance(counts[0], counts[1]))
-    chance, pooled = np.random.RandomState(0), counts.sum(0) / counts.sum()
-    by_chance = _distance(*(chance.multinomial(teams.total(), pooled, 500) for teams in (old, new)))
-    risky = distance >= RISKY_DISTANCE and distance > np.quantile(by_chance, 0.99)
-    return Evidence(swap, old, new, distance, bool(risky))
+    risky = distance >= RISKY_DISTANCE and _chance_of(distance, counts) <= _RARE
+    return Evidence(swap, old, new, distance, risky)
+
+
+def _chance_of(distance: float, counts: NDArray[np.int64]) -> float:
+    """How often the same tickets, dealt to the two words at random, end up this far apart.
+
+    Dealing matters. Drawn afresh, a team with one ticket could go to both words, which it cannot
+    in truth. With many teams, chance would then seem to part the words less than it does.
+    """
+    both, first = counts.sum(0), counts[0].sum()
+    dealt = np.random.default_rng(0).multivariate_hypergeometric(both, first, _DEALS)
+    as_far = _distance(dealt, both - dealt) >= distance - 1e-9
+    return (1 + int(as_far.sum())) / (1 + _DEALS)
 
 
 def _side_by_side(one: Counter[str], other: Counter[str]) -> NDArray[np.int64]:

@@ -86,12 +86,8 @@ def identity(
     changed = {setting.name: value for setting, value in settings.differences(Settings()).items()}
     parts = [dataset.fingerprint, fingerprint(dataset.test), fingerprint(copies), changed]
     if code:
-        parts.append(hash_of(code.source))
+        parts.append(code.digest)
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
-
-
-def hash_of(source: str) -> str:
-    return hashlib.sha256(source.encode(errors="surrogatepass")).hexdigest()
 
 
 @cache
@@ -100,7 +96,7 @@ def computed_by() -> str:
     core = Path(__file__).parents[1]
     sources = [file.read_text("utf-8") for part in _COMPUTING for file in sorted(core.glob(part))]
     releases = [version.partition("+")[0] for version in _versions().values()]  # not the build
-    return hash_of(json.dumps([sources, releases]))[:16]
+    return hashlib.sha256(json.dumps([sources, releases]).encode()).hexdigest()[:16]
 
 
 @cache

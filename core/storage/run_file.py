@@ -15,7 +15,7 @@ from ticketlab.core.errors import LabError
 from ticketlab.core.settings import SETTINGS, Settings
 from ticketlab.core.storage.files import as_json
 from ticketlab.core.storage.layout import CODE_FILE, EPOCHS_FILE, RUN_FILE, Unreadable, reading
-from ticketlab.core.storage.origin import Origin, Sizes, hash_of
+from ticketlab.core.storage.origin import Origin, Sizes
 from ticketlab.core.tickets import Source
 from ticketlab.core.training.history import History, Record, whole_number
 from ticketlab.core.training.student_code import StudentCode
@@ -33,7 +33,7 @@ def run_json(history: History, origin: Origin) -> bytes:
             "settings": asdict(settings),
             "defaults": [name for name in SETTINGS if name not in changed],
             **asdict(origin),
-            "code": code and {"path": code.path, "sha256": hash_of(code.source)},
+            "code": code and {"path": code.path, "sha256": code.digest},
             "epoch_count": len(history),
             "best_epoch": history.best_epoch,
             "stop_epoch": history.stop_epoch,
@@ -151,7 +151,7 @@ def _origin(stored: Mapping[str, Any], folder: Path) -> Origin:
 def _code(stored: Mapping[str, Any], folder: Path) -> StudentCode:
     path, sha256 = str(stored["path"]), stored["sha256"]
     with reading(folder / CODE_FILE) as file:
-        source = file.read_bytes().decode(errors="surrogatepass")
-        if hash_of(source) != sha256:
+        code = StudentCode(path, file.read_bytes().decode())
+        if code.digest != sha256:
             raise ValueError("not the code that was trained")
-    return StudentCode(path, source)
+    return code

@@ -175,8 +175,8 @@ class StoredRun:
 
 def checked_threshold(probability: float) -> float:
     if isinstance(probability, bool) or not 0 <= probability <= 1:  # NaN fails this too
-        raise LabError(f"A threshold is a probability from 0 to 1, not {probability}.")
-    return float(probability)
+        raise LabError(f"A threshold is a probability from 0 to 1, not {probability:g}.")
+    return abs(float(probability))
 
 
 def _with_kept_weights(

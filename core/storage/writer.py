@@ -41,7 +41,7 @@ class Writer:
         if corpus.copies:
             contents[layout.COPIES_FILE] = files.as_json([c._asdict() for c in corpus.copies])
         if origin.code:
-            contents[layout.CODE_FILE] = origin.code.source.encode(errors="surrogatepass")
+            contents[layout.CODE_FILE] = origin.code.source.encode()
         folder = Path(tempfile.mkdtemp(prefix=files.STAGED, dir=files.make_private_folder(root)))
         writer = cls(folder, Lock.to_write(folder), origin)
         try:

@@ -22,6 +22,8 @@ def main() -> None:
         sys.exit("ticketlab needs its stdin and stdout open. Redirect them to /dev/null instead.")
     _never_fail_on_a_glyph()
     share_one_heap()
+    if os.environ.get("NO_COLOR") == "":  # by no-color.org that is not set, but Textual obeys it
+        del os.environ["NO_COLOR"]
     os.environ.setdefault("TEXTUAL_FPS", "240")  # a change waits for the next tick; idle has none
     gc.set_threshold(50_000, 20, 100)  # with torch loaded, a full collection takes four frames
     status = None

@@ -1,19 +1,28 @@
-"""`ticketlab runs`: list, show, export and delete. None of them loads torch."""
+"""`ticketlab runs`: what is done with a stored run. Only `threshold --accuracy` loads torch."""
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from ticketlab.core.analysis.coverage import Coverage
 from ticketlab.core.errors import LabError
-from ticketlab.core.storage.stored import Unreadable
-from ticketlab.tui.cli.options import current_store, json_option, saved_option
-from ticketlab.tui.cli.output import emit, say, show, terminal_width
-from ticketlab.tui.cli.printers import JsonPrinter, Printer, TablePrinter
+from ticketlab.core.storage.layout import Unreadable
+from ticketlab.core.storage.stored import StoredRun
+from ticketlab.core.tickets import Source
+from ticketlab.tui.cli.options import current_store, json_option, saved_option, source_options
+from ticketlab.tui.cli.output import emit, progress, read_tickets, say, show, terminal_width
+from ticketlab.tui.cli.printers import JsonPrinter, TablePrinter, print_parts
 from ticketlab.tui.exports import free_name, new_file, write_csv
+from ticketlab.tui.views.coverage import coverage_sentence
 from ticketlab.tui.views.curves import chart_panel
 from ticketlab.tui.views.formatting import count, plain, size
 from ticketlab.tui.views.runs import report, runs_table, state_word
+from ticketlab.tui.views.threshold import effect_sentence, threshold_sentence
+
+if TYPE_CHECKING:
+    from ticketlab.core.analysis.threshold import ThresholdEffect
 
 
 @click.group()
@@ -41,7 +50,8 @@ def list_runs(as_json: bool) -> None:
                     best_epoch=run.history.best_epoch,
                     bytes=run.bytes_on_disk,
                     data=run.origin.source.place,
-                    settings=asdict(run.settings),
+                    settings=asdict(run.settings) | dict(run.unknown_settings),
+                    code=run.code and run.code.path,
                 )
         return
     if found:
@@ -58,14 +68,21 @@ def show_run(run: str, as_json: bool) -> None:
     """A run's epochs, as `train` printed them, and its chart."""
     stored = current_store().find(run)
     history = stored.history
-    printer: Printer = JsonPrinter() if as_json else TablePrinter()
-    printer.start(stored.origin.source.name, stored.settings, stored.origin.sizes)
+    kind = JsonPrinter if as_json else TablePrinter
+    printer = kind(stored.origin.source.name, stored.settings, stored.origin.sizes, stored.code)
+    printer.start()
     for record in history.records:
-        printer.epoch(record, stored.settings.patience)
+        printer.epoch(record)
     if not as_json:
         print()
         show(chart_panel("Loss", history, len(history)), height=16)
     printer.end(history, stored.id)
+    if stored.threshold() and not as_json:
+        print(threshold_sentence(plain(stored.id), stored.threshold()))
+    try:
+        stored.check_settings()
+    except LabError as unknown:
+        say(unknown)
 
 
 @runs.command()
@@ -87,6 +104,67 @@ def export(run: str, out: Path) -> None:
     with new_file(out / f"{name}.md") as file:
         file.write(report(stored))
     print(plain(f"{out / name}.csv"), plain(f"{out / name}.md"), sep="\n")
+
+
+@runs.command()
+@click.argument("run")
+@click.argument("probability", metavar="[P]", type=float, required=False)
+@click.option(
+    "--accuracy",
+    metavar="A",
+    type=float,
+    help="Choose P on validation, so that this share of the routed tickets is right.",
+)
+@source_options
+@saved_option
+@json_option
+def threshold(
+    run: str,
+    probability: float | None,
+    accuracy: float | None,
+    source: Source | None,
+    as_json: bool,
+) -> None:
+    """Store the probability below which `route` sends a ticket to a person.
+
+    0 removes it. With neither P nor --accuracy, shows it. Give --data only if the run's tickets
+    have moved.
+    """
+    if probability is not None and accuracy is not None:
+        raise LabError("Give either P or --accuracy, not both.")
+    stored = current_store().find(run)
+    effect = None if accuracy is None else _choose_threshold(stored, accuracy, source)
+    if (chosen := effect.threshold if effect else probability) is not None:
+        stored.keep_threshold(chosen)
+    if as_json:
+        emit(run=stored.id, **asdict(effect) if effect else {"threshold": stored.threshold()})
+    else:
+        print(threshold_sentence(plain(stored.id), stored.threshold()))
+    if effect:
+        if not as_json:
+            print_parts(
+                effect_sentence(effect, "validation"),
+                "It was chosen on those tickets, so expect a little less on new ones.",
+            )
+        if caution := coverage_sentence(Coverage.of_validation(stored.origin.sizes)):
+            say(caution)
+
+
+def _choose_threshold(
+    stored: StoredRun, accuracy: float, source: Source | None
+) -> "ThresholdEffect":
+    # These load numpy, which the other commands here need not wait for.
+    from ticketlab.core.analysis.threshold import choose_threshold  # noqa: PLC0415
+    from ticketlab.core.routing import TrainedRouter  # noqa: PLC0415
+
+    if not 0 < accuracy <= 1:
+        raise LabError(
+            f"--accuracy must be a share above 0 and up to 1, such as 0.98, not {accuracy:g}."
+        )
+    dataset = read_tickets(stored.source(source))
+    stored.check_tickets(dataset)
+    with progress("Measuring"):
+        return choose_threshold(TrainedRouter.stored_in(stored), dataset.valid, accuracy)
 
 
 @runs.command()

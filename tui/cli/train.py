@@ -18,6 +18,8 @@ from ticketlab.tui.cli.options import (
 )
 from ticketlab.tui.cli.output import progress, read_tickets, say
 from ticketlab.tui.cli.printers import JsonPrinter, Printer, TablePrinter
+from ticketlab.tui.views.data_summary import columns_sentence
+from ticketlab.tui.views.runs import not_saved_sentence
 from ticketlab.tui.views.sentences import caveats, replay_sentence
 
 
@@ -48,19 +50,24 @@ def train(
         plan = make_plan(dataset, settings, resumed=resumed)
         update("Loading torch")
         run = Run.of(plan, None if no_save else store, threads)
-    for caveat in caveats(dataset, plan.corpus.vocabulary):
+    for caveat in columns_sentence(dataset), *caveats(dataset, plan.corpus.vocabulary):
         say(caveat)
 
-    printer: Printer = JsonPrinter() if as_json else TablePrinter()
+    kind = JsonPrinter if as_json else TablePrinter
+    printer = kind(dataset.source.name, settings, plan.sizes, plan.code)
     with run:
-        printer.start(dataset.source.name, settings, plan.sizes)
+        printer.start()
         try:
             _train_to_the_end(run, printer)
         except KeyboardInterrupt:
             if run.state.run_id:
                 say(f"Interrupted. To go on: ticketlab train --resume {run.state.run_id}")
             raise
-    printer.end(run.state.history, None if run.state.save_problem else run.state.run_id)
+    state = run.state
+    printer.end(state.history, None if state.save_problem else state.run_id)
+    if state.save_problem:
+        say(not_saved_sentence(state, store))
+        click.get_current_context().exit(1)
 
 
 def _train_to_the_end(run: Run, printer: Printer) -> None:
@@ -72,7 +79,7 @@ def _train_to_the_end(run: Run, printer: Printer) -> None:
 
     with progress("Training") as update:
         for state in run.epochs(after_batch):
-            printer.epoch(state.history.records[-1], settings.patience)
+            printer.epoch(state.history.records[-1])
             if state.save_problem and state.save_problem not in said:
                 said.add(state.save_problem)
                 say(state.save_problem)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from rich.console import RenderableType
 from rich.text import Text
 
-from ticketlab.core.storage.stored import StoredRun, Unreadable
+from ticketlab.core.storage.layout import Unreadable
+from ticketlab.core.storage.stored import StoredRun
 from ticketlab.tui.dialogs.base import Picker
 from ticketlab.tui.state.lab import Lab, Request
 from ticketlab.tui.views.runs import runs_table
