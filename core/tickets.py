@@ -30,7 +30,7 @@ class Copy(NamedTuple):
 class Columns:
     """The names of the columns that were read from a file."""
 
-    text: tuple[str, ...]
+    text: tuple[str, ...]  # empty where a run of format 1 found them unaided
     label: str
     numbered: bool = False  # the file had no header
 
@@ -54,6 +54,10 @@ class Source:
     @property
     def name(self) -> str:
         return Path(self.place).name
+
+    @property
+    def was_numbered(self) -> bool:
+        return any(columns.numbered for columns in self.columns_read)
 
     def flags(self) -> list[str]:
         """The words that give this source on the command line."""
@@ -86,8 +90,7 @@ class Source:
     def like(self, earlier: "Source") -> "Source":
         """Other tickets, to be read by the same columns as the earlier ones if they have them."""
         named = Columns(earlier.text_columns, earlier.label_column or "")
-        columns = earlier.columns_read or ((named,) if named.text or named.label else ())
-        return replace(self, columns_read=columns, format_1_rules=earlier.format_1_rules)
+        return replace(self, columns_read=earlier.columns_read or (named,))
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Source":

@@ -5,17 +5,10 @@ from pathlib import Path
 
 from ticketlab import data
 from ticketlab.core.errors import LabError
+from ticketlab.core.reading.folders import Splits, split_files
 from ticketlab.core.reading.public import PUBLIC_SETS
 from ticketlab.core.system.locations import typed_path
 from ticketlab.core.tickets import BUNDLED, Dataset, Source
-
-_SPLIT_OF = {
-    "train": "train",
-    "training": "train",
-    "test": "test",
-    **dict.fromkeys(["valid", "validation", "val", "dev"], "valid"),
-}
-_SUFFIXES = {".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".xlsx", ".xlsm"}
 
 
 def locate(place: str) -> Path:
@@ -48,37 +41,14 @@ def pinned(source: Source) -> Source:
     return replace(source, place=names.get(path, str(path)))
 
 
-def split_files(path: Path) -> dict[str, Path]:
-    """A folder's train, valid and test files, or {"all": file} where there is only one."""
-    if not path.is_dir():
-        return {"all": path}
-    try:
-        tables = sorted(
-            file
-            for file in path.iterdir()
-            if file.suffix.lower() in _SUFFIXES and not file.name.startswith((".", "~$", "swaps."))
-        )
-    except OSError as error:
-        raise LabError(f"Cannot read {path}: {error.strerror}.") from None
-    files: dict[str, Path] = {}
-    for file in tables:
-        split = _SPLIT_OF.get(file.stem.lower())
-        if split and files.setdefault(split, file) != file:
-            raise LabError(f"{path} has both {files[split].name} and {file.name}. Keep one.")
-    if "train" in files:
-        return files
-    if len(tables) == 1:
-        return {"all": tables[0]}
-    raise LabError(
-        f"{path} has no train.csv.\n"
-        "Give --data one file of tickets, or a folder with train.csv, valid.csv and test.csv."
-    )
+def files_of(source: Source) -> Splits:
+    return split_files(locate(source.place), source.format_1_rules)
 
 
 def stamp(source: Source) -> tuple[object, ...]:
     """Differs after a file of tickets was edited, replaced, added or removed. Reads none."""
     try:
-        stats = {file: file.stat() for file in split_files(locate(source.place)).values()}
+        stats = {file: file.stat() for files in files_of(source).values() for file in files}
     except (LabError, OSError):
         return ()  # reading them says what is wrong
     return tuple((file, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for file, s in stats.items())

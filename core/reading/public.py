@@ -1,6 +1,7 @@
 """Public ticket sets, downloaded only when the user asks. Nothing else here goes online."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,14 +25,18 @@ class PublicSet:
 
     @property
     def downloaded(self) -> bool:
-        return all((self.folder / file).is_file() for file in self.sums)
+        return all(os.path.isfile(self.folder / file) for file in self.sums)  # noqa: PTH113 - must not raise
 
     def download(self, progress_bar: Any = False) -> None:
         """Fetch the files that are missing or damaged. `progress_bar` is as pooch wants it."""
-        import pooch  # noqa: PLC0415
+        import pooch  # noqa: PLC0415 - loads requests, which only a download needs
 
         mirror = os.environ.get(MIRROR_VARIABLE)
         address = f"{mirror.rstrip('/')}/{self.name}/" if mirror else self.address
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise self._unwritable(error) from None
         pooch.get_logger().setLevel("ERROR")
         downloader = pooch.HTTPDownloader(progressbar=progress_bar, timeout=20, chunk_size=2**16)
         for file, sha256 in self.sums.items():
@@ -39,18 +44,31 @@ class PublicSet:
                 # pooch writes to a temporary file, and renames it only if its sum is right.
                 pooch.retrieve(address + file, sha256, file, self.folder, downloader=downloader)
             except (OSError, ValueError) as error:
-                raise LabError(
-                    f"Could not get {address}{file}: {_cause(error)}.\n"
-                    f"Try again, or set {MIRROR_VARIABLE} to a web folder that holds {self.name}/."
-                ) from None
+                raise self._failure(address + file, error) from None
+            # That temporary file is private, but a web server must be able to read a mirror.
+            with suppress(PermissionError):  # another user's file
+                (self.folder / file).chmod(self.folder.stat().st_mode & 0o666)
 
+    def _failure(self, address: str, error: Exception) -> LabError:
+        if isinstance(error, OSError) and not hasattr(error, "response"):  # so not from requests
+            return self._unwritable(error)
+        remedy = f"Try again, or set {MIRROR_VARIABLE} to a web folder that holds {self.name}/."
+        if "SHA256" in str(error):
+            cause = "it is not the published file (its SHA-256 sum differs)"
+        elif (response := getattr(error, "response", None)) is not None:
+            cause = f"the server answered {response.status_code} {response.reason}"
+        elif isinstance(error, ValueError):
+            cause = "that is not a web address"
+            remedy = f"Set {MIRROR_VARIABLE} to one such as https://example.org/tickets."
+        else:
+            cause = f"no connection ({type(error).__name__})"
+        return LabError(f"Could not get {address}: {cause}.\n{remedy}")
 
-def _cause(error: Exception) -> str:
-    if "SHA256" in str(error):
-        return "it is not the published file (its SHA-256 sum differs)"
-    if (response := getattr(error, "response", None)) is not None:
-        return f"the server answered {response.status_code} {response.reason}"
-    return getattr(error, "strerror", None) or f"no connection ({type(error).__name__})"
+    def _unwritable(self, error: OSError) -> LabError:
+        return LabError(
+            f"Cannot write to the cache, {self.folder}: {error.strerror or 'Permission denied'}.\n"
+            "Mend that, or set XDG_CACHE_HOME to a folder of your own."
+        )
 
 
 PUBLIC_SETS = {

@@ -10,8 +10,8 @@ from ticketlab.core.errors import LabError
 from ticketlab.core.settings import AUTOMATIC_KINDS, SETTINGS
 from ticketlab.core.tickets import Source
 from ticketlab.tui.cli.options import source_options
-from ticketlab.tui.cli.output import read_tickets, say
-from ticketlab.tui.exports import write_csv
+from ticketlab.tui.cli.output import read_tickets, say, write_out
+from ticketlab.tui.exports import check_table_name
 from ticketlab.tui.views.formatting import count
 from ticketlab.tui.views.swaps import evidence_sentence
 
@@ -40,6 +40,7 @@ def augment(
     given = parse_swaps("\n".join(swap)) + (read_swaps(swaps) if swaps else [])
     if given and "swap" not in wanted:
         raise LabError("To use these swaps, add swap to --kinds.")
+    check_table_name(out)
     dataset = read_tickets(source)
     rules: list[Rule] = [rule for name, rule in AUTOMATIC.items() if name in wanted]
     if "swap" in wanted:
@@ -55,5 +56,5 @@ def augment(
             say(f"{rule.name}: {evidence_sentence(approval.evidence)} {fate}")
         if risky or not approval.held:
             rows += [(*copy, ticket.text) for ticket, copy in approval.pairs]
-    write_csv(out, ["source_id", "text", "team", "rule", "original"], rows)
+    write_out(out, ["source_id", "text", "team", "rule", "original"], rows)
     print(f"Wrote {count(len(rows), 'copy', 'copies')} to {out}.")

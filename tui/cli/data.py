@@ -37,6 +37,7 @@ def show_data(place: str | None, source: Source | None, as_json: bool) -> None:
         lengths=dict(zip(("shortest", "median", "longest"), found.lengths, strict=True)),
         vocabulary=len(found.vocabulary),
         left_out=dataset.left_out,
+        notes=dataset.notes,
         conflicts=len(found.conflicts),
         shared={"-".join(pair): n for pair, n in found.shared.items()},
     )

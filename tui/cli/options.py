@@ -1,6 +1,7 @@
 """Options that several subcommands share. Each turns its flags into one value."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from typing import Any
 
@@ -14,6 +15,22 @@ from ticketlab.core.tickets import BUNDLED, Source
 Command = Callable[..., Any]
 
 
+def reading_options(command: Command) -> Command:
+    """Passes `how`: a source that has no place yet."""
+
+    @click.option("--text-column", metavar="NAME", multiple=True, help="Repeat it to join columns.")
+    @click.option("--no-header", is_flag=True, help="The first row is a ticket. Columns are 1, 2…")
+    @click.option("--encoding", metavar="NAME", help="Such as cp1250.  [default: detected]")
+    @wraps(command)
+    def with_how(
+        text_column: tuple[str, ...], no_header: bool, encoding: str | None, **rest: Any
+    ) -> Any:
+        how = Source(text_columns=text_column, encoding=encoding, no_header=no_header)
+        return command(how=how, **rest)
+
+    return with_how
+
+
 def source_options(command: Command) -> Command:
     """Passes `source`, which is None if no flag was given."""
 
@@ -23,14 +40,12 @@ def source_options(command: Command) -> Command:
         type=click.Path(readable=False),
         help="A file, a folder, or a set's name.  [default: the bundled tickets]",
     )
-    @click.option("--text-column", metavar="NAME", multiple=True, help="Repeat it to join columns.")
     @click.option("--label-column", metavar="NAME", help="The column with each ticket's team.")
+    @reading_options
     @wraps(command)
-    def with_source(
-        data: str | None, text_column: tuple[str, ...], label_column: str | None, **rest: Any
-    ) -> Any:
-        given = data is not None or text_column or label_column
-        source = Source(BUNDLED if data is None else data, text_column, label_column)
+    def with_source(data: str | None, label_column: str | None, how: Source, **rest: Any) -> Any:
+        source = replace(how, place=BUNDLED if data is None else data, label_column=label_column)
+        given = data is not None or source != Source()
         return command(source=source if given else None, **rest)
 
     return with_source

@@ -4,12 +4,14 @@ import json
 import math
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ticketlab.core.tickets import Dataset, Source
-from ticketlab.tui.views.formatting import plain, plain_lines
+from ticketlab.tui.exports import Rows, write_table
+from ticketlab.tui.views.formatting import count, plain, plain_lines
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -22,7 +24,7 @@ def say(message: object) -> None:
 
 
 def show(view: "RenderableType", height: int | None = None) -> None:
-    from ticketlab.tui.views.theme import make_console  # noqa: PLC0415
+    from ticketlab.tui.views.theme import make_console  # noqa: PLC0415 - --json needs no Rich
 
     # Our tables are never wrapped, and in a pipe they are not cut short either.
     width = terminal_width() or (1000 if getattr(view, "no_wrap", False) else 100)
@@ -52,14 +54,14 @@ def progress(words: str) -> Iterator[Update]:
     if not sys.stderr.isatty():
         yield lambda *_: None
         return
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn  # noqa: PLC0415
+    from rich import progress as bars  # noqa: PLC0415 - a pipe needs no Rich
 
-    from ticketlab.tui.views.theme import make_console  # noqa: PLC0415
+    from ticketlab.tui.views.theme import make_console  # noqa: PLC0415 - as above
 
-    with Progress(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        TimeElapsedColumn(),
+    with bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TimeElapsedColumn(),
         console=make_console(stderr=True),
         transient=True,
         refresh_per_second=4,
@@ -70,7 +72,15 @@ def progress(words: str) -> Iterator[Update]:
 
 
 def read_tickets(source: Source | None) -> Dataset:
-    from ticketlab.core.reading.load import load_dataset  # noqa: PLC0415
+    from ticketlab.core.reading.load import load_dataset  # noqa: PLC0415 - --help needs none
 
     with progress("Reading the tickets") as update:
         return load_dataset(source or Source(), update)
+
+
+def write_out(path: Path, header: Sequence[str], rows: Rows) -> int:
+    """What --out asks for. Gives the number of rows."""
+    written = write_table(path, header, rows)
+    if written.shortened:
+        say(f"{count(written.shortened, 'cell')} had to be cut to fit a workbook. CSV keeps all.")
+    return written.rows

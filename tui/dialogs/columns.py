@@ -1,6 +1,7 @@
 """Choosing the text and label columns, where their names do not say."""
 
 from dataclasses import replace
+from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.text import Text
@@ -14,7 +15,7 @@ from ticketlab.tui.views.shapes import lines, table, with_keys
 
 
 class ColumnPicker(Picker):
-    BINDINGS = [Binding("space", "mark")]
+    BINDINGS = [Binding("space", "mark"), Binding("h", "header")]
     HINTS = [("↑↓", "move"), ("enter", "choose")]
     heading = "Which columns?"
 
@@ -25,13 +26,14 @@ class ColumnPicker(Picker):
         self._asking_text = not self._text
 
     def rows(self) -> int:
-        return 3 + len(self._names)
+        return 3 + len(self._remarks()) + len(self._names)
 
     def view(self, width: int, height: int) -> RenderableType:
         question = "Which column holds the team that each ticket should go to?"
         if self._asking_text:
             question = "Which column holds the tickets' text? To join several, mark with `space`."
-        shown, chosen = self.cursor.page(len(self._names), height - 3)
+        above = [with_keys(question), *self._remarks(), Text()]
+        shown, chosen = self.cursor.page(len(self._names), height - len(above) - 1)
         rows: list[list[str | Text]] = [
             [
                 Text("text" if name in self._text else "team" * (name == self._label), "good"),
@@ -41,7 +43,20 @@ class ColumnPicker(Picker):
             for name in self._names[shown.start : shown.stop]
         ]
         listing = table(["    ", "column", "some values"], rows, "ll*", width, chosen)
-        return Group(lines(with_keys(question), ""), listing)
+        return Group(lines(*above), listing)
+
+    def _remarks(self) -> list[Text]:
+        remarks = [Text(plain(self._unclear.doubt), "title")] if self._unclear.doubt else []
+        if self.lab.request.source.no_header:
+            remarks.append(with_keys("The first row counts as a ticket. `h` makes it the header."))
+        elif self._unclear.may_lack_header:
+            remarks.append(with_keys("Are the names below a ticket? `h` reads it with no header."))
+        return remarks
+
+    def action_header(self) -> None:
+        no_header = self.lab.request.source.no_header
+        if no_header or self._unclear.may_lack_header:
+            self._read_again(no_header=not no_header, text_columns=(), label_column=None)
 
     def action_mark(self) -> None:
         name = self._names[self.cursor.within(len(self._names))]
@@ -59,12 +74,12 @@ class ColumnPicker(Picker):
         elif name not in self._text:
             self._label = name
         if self._label and not self._asking_text:
-            request = self.lab.request
-            source = replace(
-                request.source, text_columns=tuple(self._text), label_column=self._label
-            )
-            self.lab.open(replace(request, source=source))
-            self.dismiss()
+            self._read_again(text_columns=tuple(self._text), label_column=self._label)
+
+    def _read_again(self, **changes: Any) -> None:
+        request = self.lab.request
+        self.lab.open(replace(request, source=replace(request.source, **changes)))
+        self.dismiss()
 
     def action_close(self) -> None:
         self.app.exit(self._unclear)

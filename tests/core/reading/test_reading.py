@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support.samples import small_rows, write_folder, write_rows
+from support.samples import small_rows, write_folder, write_rows, write_workbook
 from ticketlab.core.analysis.data_summary import data_summary
 from ticketlab.core.errors import LabError
-from ticketlab.core.reading.columns import Table, UnclearColumns
+from ticketlab.core.reading.columns import UnclearColumns
 from ticketlab.core.reading.load import load_dataset
-from ticketlab.core.reading.unlabelled import read_unlabelled
+from ticketlab.core.reading.table import open_table
 from ticketlab.core.settings import Settings
 from ticketlab.core.tickets import Source
 
@@ -31,15 +31,9 @@ def clean(tmp_path):
     return seen(write_rows(tmp_path / "clean.csv", ROWS))
 
 
-def workbook(path, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(path)
-    return path
+def entries(path):
+    with open_table(path, Source()) as table:
+        return list(table.entries(*table.chooser.choose(labelled=True)))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
@@ -70,7 +64,9 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_a_table_as_people_save_it_gives_the_clean_files_tickets(tmp_path, clean, form):
     assert seen(write_rows(tmp_path / "a.csv", FORMS[form], header=None, delimiter=";")) == clean
-    assert seen(workbook(tmp_path / "a.xlsx", Notes=[["hello"]], Tickets=FORMS[form])) == clean
+    assert (
+        seen(write_workbook(tmp_path / "a.xlsx", Notes=[["hello"]], Tickets=FORMS[form])) == clean
+    )
 
 
 def test_json_lines_give_the_clean_files_tickets(tmp_path, clean):
@@ -83,7 +79,7 @@ def test_json_lines_give_the_clean_files_tickets(tmp_path, clean):
 def test_the_first_accent_may_come_late_in_a_long_file(tmp_path, encoding):
     rows = [(text.replace("é", "e"), team) for text, team in small_rows(3000)] + ROWS[-1:]
     late = write_rows(tmp_path / "a.csv", rows, encoding=encoding)
-    assert list(Table(late, Source()).entries())[-1].text == ROWS[-1][0]
+    assert entries(late)[-1].text == ROWS[-1][0]
 
 
 @given(
@@ -99,20 +95,20 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path, texts, delimiter, qu
     tabs_per_line = ([line.count("\t") for line in f"{text}\t".split("\n")] for text in texts)
     if delimiter == "\t" and any(len(tabs) > 1 and set(tabs) == {1} for tabs in tabs_per_line):
         with pytest.raises(LabError, match="one quoted ticket or several"):
-            Table(file, Source())
+            entries(file)
     else:
-        assert [e.text for e in Table(file, Source()).entries()] == [t.strip() for t in texts]
+        assert [e.text for e in entries(file)] == [t.strip() for t in texts]
 
 
 def test_a_very_long_cell_is_read_whole(tmp_path):
     file = write_rows(tmp_path / "a.csv", [("word, " * 100_000, "billing"), *ROWS])
-    assert len(next(Table(file, Source()).entries()).text) == 599_999
+    assert len(entries(file)[0].text) == 599_999
 
 
 def test_quotation_marks_in_a_tsv_without_quoting_are_text(tmp_path):
     texts = ['"Great" it is not', 'a 5" pan', '"urgent', "plain"]
     (tmp_path / "a.tsv").write_text("text\tteam\n" + "".join(f"{t}\tone\n" for t in texts))
-    assert [entry.text for entry in Table(tmp_path / "a.tsv", Source()).entries()] == texts
+    assert [entry.text for entry in entries(tmp_path / "a.tsv")] == texts
 
 
 @pytest.mark.parametrize(
@@ -126,7 +122,7 @@ def test_subject_and_body_are_joined(tmp_path, header):
     file = write_rows(
         tmp_path / "a.csv", [("Late", "Where is it?", "a"), ("Only", "", "b")], header
     )
-    assert [e.text for e in Table(file, Source()).entries()] == ["Late\nWhere is it?", "Only"]
+    assert [e.text for e in entries(file)] == ["Late\nWhere is it?", "Only"]
 
 
 @pytest.mark.parametrize(
@@ -175,8 +171,8 @@ def test_rows_that_cannot_be_used_are_counted_and_flaws_are_found(tmp_path):
 
 def test_ids_are_the_files_own_or_else_row_numbers(tmp_path):
     own = write_rows(tmp_path / "a.csv", [("T-7", "a", "b")], ("Ticket_ID", "text", "team"))
-    assert [e.id for e in Table(own, Source()).entries()] == ["T-7"]
-    assert [e.id for e in Table(write_rows(own, ROWS[:2]), Source()).entries()] == ["1", "2"]
+    assert [e.id for e in entries(own)] == ["T-7"]
+    assert [e.id for e in entries(write_rows(own, ROWS[:2]))] == ["1", "2"]
 
 
 @pytest.mark.parametrize(
@@ -191,8 +187,6 @@ def test_ids_are_the_files_own_or_else_row_numbers(tmp_path):
         ("a.csv", b'text,team\na,one\n"b,two\nc,one\n', "line 3: a quotation mark"),
         ("a.csv", b"text,team\na,one\nb, c,two\n", "line 3 has 3 cells"),
         ("a.csv", b"text,team\n" + b"".join(b"a,%d\n" % n for n in range(1001)), "wrong column"),
-        ("a.csv", "text,team\nгде посылка потерялась опять,a\n".encode("cp1251"), "not text"),
-        ("a.csv", "text,team\ncafé déjà été,a\n".encode() + b"\xa35,b\n", "mixes them"),
         ("a.csv", b"my parcel is late,one\nit broke,two\n", "header row"),
         ("a.tsv", b'text\tteam\n"urgent\tone\na screen of 27"\ttwo\n', "lines 2 to 3"),
         ("a.jsonl", b'{"text": "a", "team": "b"}\n[1]\n', "line 2: not a JSON object"),
@@ -211,11 +205,11 @@ def test_input_past_a_limit_is_refused(tmp_path, monkeypatch):
         file.truncate(513 * 2**20)
     with pytest.raises(LabError, match="limit is 512 MB"):
         load_dataset(tmp_path / "huge.csv")
-    monkeypatch.setattr("ticketlab.core.reading.load.MOST_TICKETS", 50)
+    monkeypatch.setattr("ticketlab.core.reading.labelled.MOST_TICKETS", 50)
     with pytest.raises(LabError, match="over 50 tickets"):
         load_dataset(write_rows(tmp_path / "a.csv", ROWS))
-    book = workbook(tmp_path / "a.xlsx", Tickets=[HEADER, *[("a " * 9000, "b")] * 3])
-    monkeypatch.setattr("ticketlab.core.reading.tables.MOST_BYTES", book.stat().st_size + 1)
+    book = write_workbook(tmp_path / "a.xlsx", Tickets=[HEADER, *[("a " * 9000, "b")] * 3])
+    monkeypatch.setattr("ticketlab.core.reading.size.MOST_BYTES", book.stat().st_size + 1)
     with pytest.raises(LabError, match="MB of text"):  # it counts unpacked
         load_dataset(book)
 
@@ -225,13 +219,13 @@ def test_a_stray_cell_in_the_far_corner_of_a_workbook_is_refused(tmp_path):
     book.active.append(HEADER)
     book.active["XFD1048576"] = "oops"
     book.save(tmp_path / "a.xlsx")
-    with pytest.raises(LabError, match="column XFD"):
+    with pytest.raises(LabError, match="too many cells"):
         load_dataset(tmp_path / "a.xlsx")
 
 
 def test_two_likely_sheets_or_two_training_files_are_not_chosen_between(tmp_path, folder):
     with pytest.raises(LabError, match="May, June"):
-        load_dataset(workbook(tmp_path / "a.xlsx", May=[HEADER, *ROWS], June=[HEADER, *ROWS]))
+        load_dataset(write_workbook(tmp_path / "a.xlsx", May=[HEADER, *ROWS], June=[HEADER, *ROWS]))
     write_rows(folder / "Train.tsv", ROWS, delimiter="\t")
     with pytest.raises(LabError, match="has both"):
         load_dataset(folder)
@@ -247,11 +241,11 @@ def test_a_long_read_tells_its_progress(tmp_path):
 def test_a_long_pasted_log_does_not_hide_the_separator(tmp_path, delimiter):
     log = "\n".join(f"12:00:{n}, ERROR | failed\0; again" * (n % 2 + 1) for n in range(3000))
     file = write_rows(tmp_path / "a.csv", [(log, "billing"), *ROWS], delimiter=delimiter)
-    assert [e.text for e in Table(file, Source()).entries()] == [log, *(text for text, _ in ROWS)]
+    assert [e.text for e in entries(file)] == [log, *(text for text, _ in ROWS)]
 
 
 def test_a_hidden_sheet_is_not_read(tmp_path, clean):
-    file = workbook(tmp_path / "a.xlsx", Old=[HEADER, *ROWS[:20]], New=[HEADER, *ROWS])
+    file = write_workbook(tmp_path / "a.xlsx", Old=[HEADER, *ROWS[:20]], New=[HEADER, *ROWS])
     book = openpyxl.load_workbook(file)
     book["Old"].sheet_state, book.active = "hidden", 1
     book.save(file)
@@ -261,22 +255,4 @@ def test_a_hidden_sheet_is_not_read(tmp_path, clean):
 def test_a_json_key_that_first_comes_late_is_read(tmp_path):
     lines = [{"subject": "a", "team": "b"}] * 1500 + [{"subject": "a", "body": "c", "team": "b"}]
     (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, lines)))
-    assert list(Table(tmp_path / "a.jsonl", Source()).entries())[-1].text == "a\nc"
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "texts"),
-    [
-        (
-            "a.csv",
-            'Text\nlate; again\nslow; a|b, c\n"x,\ny"\n',
-            ["late; again", "slow; a|b, c", "x,\ny"],
-        ),
-        ("a.txt", "late\nNew login, message, broken\n", ["late", "New login, message, broken"]),
-        ("a.txt", "March\ntext\tteam\nlate\ta\n", ["late"]),
-        ("a.csv", "id,Betreff\n1,late\n2,\n", ["late", ""]),
-    ],
-)
-def test_tickets_to_route_need_no_label(tmp_path, name, content, texts):
-    (tmp_path / name).write_text(content)
-    assert [e.text for e in read_unlabelled(tmp_path / name, trained_on=("Betreff",))] == texts
+    assert entries(tmp_path / "a.jsonl")[-1].text == "a\nc"

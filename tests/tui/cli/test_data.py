@@ -1,3 +1,4 @@
+import os
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -5,6 +6,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from support.runs import json_lines, ticketlab
+from support.samples import small_rows, write_rows
+from ticketlab.core.errors import LabError
 from ticketlab.core.reading.public import PUBLIC_SETS
 
 
@@ -49,3 +52,36 @@ def test_a_failed_download_leaves_nothing_and_says_what_to_do(tmp_path, mirror, 
     assert "TICKETLAB_MIRROR" in message
     assert list(PUBLIC_SETS["larkfield"].folder.glob("*")) == []
     assert "not downloaded" in ticketlab("train", "--data", "larkfield", status=2).stderr
+
+
+@pytest.mark.parametrize("address", ["localhost/tickets", "/srv/tickets", "http://[x"])
+def test_a_mirror_that_is_no_web_address_is_named_as_that(monkeypatch, address):
+    monkeypatch.setenv("TICKETLAB_MIRROR", address)
+    with pytest.raises(LabError, match="not a web address"):
+        PUBLIC_SETS["larkfield"].download()
+
+
+def test_a_cache_that_cannot_be_written_is_named_as_that(tmp_path, mirror):
+    mirror(tmp_path)
+    (tmp_path / "home").write_text("a file, not a folder")
+    with pytest.raises(LabError, match="Cannot write to the cache"):
+        PUBLIC_SETS["larkfield"].download()
+
+
+def test_a_web_server_can_read_the_downloaded_files(reference, mirror):
+    mirror(reference)
+    before = os.umask(0o022)
+    try:
+        PUBLIC_SETS["larkfield"].download()
+    finally:
+        os.umask(before)
+    assert {f.stat().st_mode & 0o777 for f in PUBLIC_SETS["larkfield"].folder.iterdir()} == {0o644}
+
+
+def test_data_show_names_the_encoding_and_keeps_long_teams_apart(tmp_path):
+    rows = [(f"{'Catalogue > ' * 9}{team}", text) for text, team in small_rows()]
+    file = write_rows(tmp_path / "a.csv", rows, header=None, encoding="cp850")
+    flags = "--no-header --text-column 2 --label-column 1 --encoding cp850"
+    shown = ticketlab("data", "show", file, *flags.split()).stdout
+    assert "text from “2”, team from “1”, in cp850" in shown
+    assert all(f"…{team} " in shown for team in ("billing", "repairs", "shipping"))
