@@ -37,7 +37,7 @@ def run_json(history: History, origin: Origin) -> bytes:
             "epoch_count": len(history),
             "best_epoch": history.best_epoch,
             "stop_epoch": history.stop_epoch,
-            "restored_epoch": history.restored and history.restored.epoch,
+            "restored": history.restored and history.restored.to_json(),
             "carried_on": history.carried_on,
         }
     )
@@ -66,7 +66,7 @@ class RunFile:
     epoch_count: int
     best_epoch: int | None
     stop_epoch: int | None
-    restored_epoch: int | None
+    restored: Record | None
 
     @classmethod
     def read(cls, folder: Path) -> "RunFile":
@@ -78,19 +78,26 @@ class RunFile:
             if format == 1:
                 stored = _from_format_1(stored)
             count = whole_number(stored["epoch_count"], least=1)
-            decided = (
-                None if stored.get(key) is None else whole_number(stored[key], 1, count)
-                for key in ("best_epoch", "stop_epoch", "restored_epoch")
+            best, stop = (
+                None if stored[key] is None else whole_number(stored[key], 1, count)
+                for key in ("best_epoch", "stop_epoch")
             )
-            settings, unknown = _settings(stored["settings"], stored.get("defaults", ()))
-            own_epochs = stored["epochs"] if format == 1 else None
-            origin = _origin(stored, folder)
-            return cls(folder, format, settings, unknown, origin, own_epochs, count, *decided)
+            return cls(
+                folder,
+                format,
+                *_settings(stored["settings"], stored.get("defaults", ())),
+                _origin(stored, folder),
+                own_epochs=stored["epochs"] if format == 1 else None,
+                epoch_count=count,
+                best_epoch=best,
+                stop_epoch=stop,
+                restored=Record.from_json(stored["restored"]) if stored.get("restored") else None,
+            )
 
     @property
     def kept_epoch(self) -> int | None:
         """The one whose weights are stored."""
-        return self.restored_epoch or self.best_epoch
+        return self.restored.epoch if self.restored else self.best_epoch
 
     def history(self) -> History:
         """With the best and the stop as they were decided then, whatever the rule is now."""
@@ -101,8 +108,7 @@ class RunFile:
             if len(records) < count or any(r.epoch != n for n, r in enumerate(records, 1)):
                 raise ValueError("epochs are missing")
         records[-1] = replace(records[-1], waited=count - (self.best_epoch or 0))
-        restored = records[self.restored_epoch - 1] if self.restored_epoch else None
-        return History(self.settings, tuple(records), self.stop_epoch, restored)
+        return History(self.settings, tuple(records), self.stop_epoch, self.restored)
 
 
 def _from_format_1(stored: dict[str, Any]) -> dict[str, Any]:

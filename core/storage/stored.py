@@ -23,7 +23,7 @@ from ticketlab.core.storage.layout import (
     reading,
     weights_file,
 )
-from ticketlab.core.storage.origin import Origin, Sizes, identity
+from ticketlab.core.storage.origin import Origin
 from ticketlab.core.storage.run_file import RunFile
 from ticketlab.core.tickets import Copy, Dataset, Source
 from ticketlab.core.training.history import History
@@ -32,9 +32,6 @@ from ticketlab.core.training.student_code import StudentCode
 if TYPE_CHECKING:
     from ticketlab.core.inputs.counts import Floats
     from ticketlab.core.inputs.vocabulary import Vocabulary
-
-__all__ = ["FORMAT", "Origin", "Sizes", "StoredRun", "Unreadable", "identity"]
-FORMAT = 1  # of the side files
 
 Result = TypeVar("Result")
 

@@ -11,6 +11,8 @@ from ticketlab.core.errors import LabError
 from ticketlab.core.storage.layout import Unreadable
 from ticketlab.core.storage.stored import StoredRun
 from ticketlab.core.tickets import Source
+from ticketlab.core.training.student_code import StudentCode
+from ticketlab.tui.cli.code_option import code_option
 from ticketlab.tui.cli.options import current_store, json_option, saved_option, source_options
 from ticketlab.tui.cli.output import emit, progress, read_tickets, say, show, terminal_width
 from ticketlab.tui.cli.printers import JsonPrinter, TablePrinter, print_parts
@@ -116,6 +118,7 @@ def export(run: str, out: Path) -> None:
     help="Choose P on validation, so that this share of the routed tickets is right.",
 )
 @source_options
+@code_option
 @saved_option
 @json_option
 def threshold(
@@ -123,6 +126,7 @@ def threshold(
     probability: float | None,
     accuracy: float | None,
     source: Source | None,
+    code: StudentCode | None,
     as_json: bool,
 ) -> None:
     """Store the probability below which `route` sends a ticket to a person.
@@ -133,7 +137,7 @@ def threshold(
     if probability is not None and accuracy is not None:
         raise LabError("Give either P or --accuracy, not both.")
     stored = current_store().find(run)
-    effect = None if accuracy is None else _choose_threshold(stored, accuracy, source)
+    effect = None if accuracy is None else _choose_threshold(stored, accuracy, source, code)
     if (chosen := effect.threshold if effect else probability) is not None:
         stored.keep_threshold(chosen)
     if as_json:
@@ -151,11 +155,11 @@ def threshold(
 
 
 def _choose_threshold(
-    stored: StoredRun, accuracy: float, source: Source | None
+    stored: StoredRun, accuracy: float, source: Source | None, code: StudentCode | None
 ) -> "ThresholdEffect":
     # These load numpy, which the other commands here need not wait for.
     from ticketlab.core.analysis.threshold import choose_threshold  # noqa: PLC0415
-    from ticketlab.core.routing import TrainedRouter  # noqa: PLC0415
+    from ticketlab.core.exercises.model import stored_router  # noqa: PLC0415
 
     if not 0 < accuracy <= 1:
         raise LabError(
@@ -164,7 +168,7 @@ def _choose_threshold(
     dataset = read_tickets(stored.source(source))
     stored.check_tickets(dataset)
     with progress("Measuring"):
-        return choose_threshold(TrainedRouter.stored_in(stored), dataset.valid, accuracy)
+        return choose_threshold(stored_router(stored, code), dataset.valid, accuracy)
 
 
 @runs.command()

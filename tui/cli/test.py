@@ -6,10 +6,13 @@ from dataclasses import asdict, replace
 import click
 
 from ticketlab.core.analysis.scoring import Overlap, Score, overlap, score_on, score_on_test_set
+from ticketlab.core.exercises.model import stored_router
 from ticketlab.core.reading.load import load_labelled
 from ticketlab.core.routing import TrainedRouter
 from ticketlab.core.storage.stored import StoredRun
 from ticketlab.core.tickets import Source
+from ticketlab.core.training.student_code import StudentCode
+from ticketlab.tui.cli.code_option import code_option
 from ticketlab.tui.cli.options import current_store, json_option, saved_option, source_options
 from ticketlab.tui.cli.output import emit, progress, read_tickets, say, terminal_width
 from ticketlab.tui.cli.printers import print_parts
@@ -29,23 +32,29 @@ from ticketlab.tui.views.score import look_sentence, overlap_sentence, score_par
     help="Labelled tickets to use in place of the test set.",
 )
 @source_options
+@code_option
 @saved_option
 @json_option
-def test(run: str, on: str | None, source: Source | None, as_json: bool) -> None:
+def test(
+    run: str, on: str | None, source: Source | None, code: StudentCode | None, as_json: bool
+) -> None:
     """RUN is an id, a folder, or last. Give --data only if its tickets have moved.
     With --on, the flags for columns and encoding are about that file."""
     stored = current_store().find(run)
+    stored.check_code(code)
     if on is None:
-        _test_on_its_test_set(stored, source, as_json)
+        _test_on_its_test_set(stored, source, code, as_json)
     else:
-        _test_on_file(stored, on, source or Source(), as_json)
+        _test_on_file(stored, on, source or Source(), code, as_json)
 
 
-def _test_on_its_test_set(stored: StoredRun, source: Source | None, as_json: bool) -> None:
+def _test_on_its_test_set(
+    stored: StoredRun, source: Source | None, code: StudentCode | None, as_json: bool
+) -> None:
     dataset = read_tickets(stored.source(source))
     stored.check_tickets(dataset)
     with progress("Measuring"):
-        router = TrainedRouter.stored_in(stored)
+        router = stored_router(stored, code)
         score = score_on_test_set(router, dataset, current_store())
     _say_left_out(dataset.left_out)
     if as_json:
@@ -53,13 +62,15 @@ def _test_on_its_test_set(stored: StoredRun, source: Source | None, as_json: boo
     _report(stored, router, score, "test", [look_sentence(score)], as_json)
 
 
-def _test_on_file(stored: StoredRun, file: str, given: Source, as_json: bool) -> None:
+def _test_on_file(
+    stored: StoredRun, file: str, given: Source, code: StudentCode | None, as_json: bool
+) -> None:
     moved = None if given.place == Source().place else Source(given.place)
     with progress("Reading the tickets") as update:
         _, teams = stored.vocabulary()
         read = load_labelled(replace(given, place=file).like(stored.origin.source), teams, update)
         update("Measuring")
-        router = TrainedRouter.stored_in(stored)
+        router = stored_router(stored, code)
         score = score_on(router, read.tickets, current_store())
         update("Comparing with the training tickets")
         met = overlap(stored, read.tickets, stored.source(moved))

@@ -1,5 +1,7 @@
 """`ticketlab train`: the lab's run, without the screen."""
 
+import sys
+
 import click
 
 from ticketlab.core.errors import LabError
@@ -8,6 +10,8 @@ from ticketlab.core.preparing.plan import make_plan
 from ticketlab.core.run import Run
 from ticketlab.core.settings import Settings
 from ticketlab.core.tickets import Source
+from ticketlab.core.training.student_code import StudentCode
+from ticketlab.tui.cli.code_option import code_option
 from ticketlab.tui.cli.options import (
     current_store,
     json_option,
@@ -19,6 +23,7 @@ from ticketlab.tui.cli.options import (
 from ticketlab.tui.cli.output import progress, read_tickets, say
 from ticketlab.tui.cli.printers import JsonPrinter, Printer, TablePrinter
 from ticketlab.tui.views.data_summary import columns_sentence
+from ticketlab.tui.views.exercises import printed_lines, unused_settings_sentence
 from ticketlab.tui.views.runs import not_saved_sentence
 from ticketlab.tui.views.sentences import caveats, replay_sentence
 
@@ -28,6 +33,7 @@ from ticketlab.tui.views.sentences import caveats, replay_sentence
 @settings_options
 @click.option("--resume", metavar="RUN", help="Continue a saved run: an id, a folder, or last.")
 @click.option("--no-save", is_flag=True, help="Store nothing.")
+@code_option
 @threads_option
 @saved_option
 @json_option
@@ -36,6 +42,7 @@ def train(
     changes: dict[str, Value],
     resume: str | None,
     no_save: bool,
+    code: StudentCode | None,
     threads: int,
     as_json: bool,
 ) -> None:
@@ -47,14 +54,16 @@ def train(
         source, settings = resumed.source(source), resumed.settings
     dataset = read_tickets(source)
     with progress("Counting the words") as update:
-        plan = make_plan(dataset, settings, resumed=resumed)
+        plan = make_plan(dataset, settings, resumed=resumed, code=code)
         update("Loading torch")
-        run = Run.of(plan, None if no_save else store, threads)
+        run = Run.of(plan, None if no_save else store, threads, printed=_pass_on)
     for caveat in columns_sentence(dataset), *caveats(dataset, plan.corpus.vocabulary):
         say(caveat)
+    if code and (unused := unused_settings_sentence(code, settings)):
+        say(unused)
 
     kind = JsonPrinter if as_json else TablePrinter
-    printer = kind(dataset.source.name, settings, plan.sizes, plan.code)
+    printer = kind(dataset.source.name, settings, run.sizes, code)
     with run:
         printer.start()
         try:
@@ -70,6 +79,11 @@ def train(
         click.get_current_context().exit(1)
 
 
+def _pass_on(printed: str) -> None:
+    """What a student's code prints goes to stderr, so that it cannot break the results."""
+    print(*printed_lines(printed), sep="\n", file=sys.stderr, flush=True)
+
+
 def _train_to_the_end(run: Run, printer: Printer) -> None:
     settings, said = run.state.history.settings, set()
 
@@ -83,5 +97,7 @@ def _train_to_the_end(run: Run, printer: Printer) -> None:
             if state.save_problem and state.save_problem not in said:
                 said.add(state.save_problem)
                 say(state.save_problem)
+    for remark in run.state.remarks:
+        say(remark)
     if run.state.replay_difference:
         say(replay_sentence(run.state.replay_difference))

@@ -109,9 +109,7 @@ def repeat_command(run: StoredRun) -> str:
     source, settings = run.origin.source, run.settings
     if run.history.carried_on:  # the same epochs come of never stopping
         settings = settings.changed({"patience": 0})
-    words = ["ticketlab", "train", *source.flags()]
-    for setting, value in settings.differences(Settings()).items():
-        words += [f"--{setting.flag}", setting.show(value)]
+    words = ["ticketlab", "train", *source.flags(), *settings.flags()]
     for name, unknown in run.unknown_settings.items():
         words += [f"--{name.replace('_', '-')}", str(unknown)]
     if Variant(run.settings, run.copies()).copies:  # approved copies exist only in the run

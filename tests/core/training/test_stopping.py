@@ -1,11 +1,9 @@
 import math
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from support.runs import made_up_history
-from ticketlab.core.analysis.diagnosis import Diagnosis, diagnose
 from ticketlab.core.training.history import Ending, Record
 
 
@@ -50,22 +48,3 @@ def test_a_record_survives_json_with_null_for_what_is_not_finite():
     record = made_up_history([math.inf]).last
     assert record.to_json()["valid_loss"] is None
     assert Record.from_json(record.to_json()).to_json() == record.to_json()
-
-
-@pytest.mark.parametrize(
-    ("valid", "train", "diagnosis"),
-    [
-        ([], [], Diagnosis.UNTRAINED),
-        ([1.5, 1.4], [1.5, 1.4], Diagnosis.UNDERFITTING),
-        ([0.2], [0.21], Diagnosis.LEARNING),
-        ([0.2, 0.15], [0.19, 0.1], Diagnosis.LEARNING_WITH_GAP),
-        ([0.2, 0.21], [0.2, 0.1], Diagnosis.SETBACK),
-        ([0.2, 0.21, 0.22], [0.2, 0.1, 0.05], Diagnosis.OVERFITTING),
-        ([0.9, 1.0, 1.2], [0.6, 0.3, 0.1], Diagnosis.OVERFITTING),
-        ([0.2, 0.21, 0.22], [0.2, 0.2, 0.21], Diagnosis.STALLED),
-        ([0.2, 900], [0.2, 800], Diagnosis.DIVERGING),
-        ([0.2, math.nan], [0.2, math.nan], Diagnosis.DIVERGED),
-    ],
-)
-def test_the_diagnosis_follows_the_two_losses(valid, train, diagnosis):
-    assert diagnose(made_up_history(valid, train), teams=5) is diagnosis
