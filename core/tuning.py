@@ -87,14 +87,16 @@ class Tuning:
         """Train it once more as an ordinary run: the search kept only its figures."""
         winner = self.winner
         with Run(self.comparison.dataset, winner.settings, store, threads=threads) as run:
-            for _ in run.epochs(
-                lambda share: progress((len(run.state.history) + share) / len(winner))
-            ):
+
+            def after_batch(share: float) -> None:
+                progress((len(run.state.history) + share) / len(winner))
+
+            for _ in run.epochs(after_batch):
                 pass
         return run.state
 
     def effects(self) -> list[Effect]:
-        """What helped, the most first: one for each setting, against its default if that was tried."""
+        """What helped, the most first. Each is set against its default, if that was tried."""
         losses, winner = self._losses(), self.winner.settings
         found: dict[str, list[Effect]] = {}
         for name, better, worse in single_changes(losses):

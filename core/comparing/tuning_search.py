@@ -56,7 +56,7 @@ class Search:
             "averaging": (False, True),
             "weighting": ("counts", "tfidf"),
         }
-        usual_runs = 6 if characters > 3e7 else 14 if large else 26
+        usual_runs = 6 if characters > 3e7 else 14 if large else 18 if tickets > 6000 else 26
         return cls(plain, plain.changed(recipe), steps, usual_runs)
 
     def next_runs(self, losses: Losses) -> list[Settings]:

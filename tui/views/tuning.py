@@ -71,12 +71,12 @@ def _figures(history: History) -> str:
 
 
 def _what_helped(effects: list[Effect]) -> str:
-    lines = [
-        f"  {setting_words(e.setting, e.value)} in place of {SETTINGS[e.setting].show(e.instead_of)}"
-        f": loss {e.share:.0%} lower"
-        for e in effects
-        if e.is_clear
-    ]
+    def line(effect: Effect) -> str:
+        better = setting_words(effect.setting, effect.value)
+        worse = SETTINGS[effect.setting].show(effect.instead_of)
+        return f"  {better} in place of {worse}: loss {effect.share:.0%} lower"
+
+    lines = [line(effect) for effect in effects if effect.is_clear]
     if not lines:
         return "No single change that was tried made a clear difference."
     return "\n".join(["What helped, between two runs that differ in nothing else:", *lines])
