@@ -39,7 +39,8 @@ def make_plan(
 ) -> Plan:
     """`copies`, or those of a resumed run, take the place of those that the settings make."""
     if resumed:
-        resumed.check_resumable(dataset, code)
+        # A run of a student's code can be shown without that code. `Run` refuses to train it.
+        resumed.check_resumable(dataset, code or resumed.code)
         copies = resumed.copies()
     if settings.without_suspects:
         progress("seeking suspects")

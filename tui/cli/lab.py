@@ -8,6 +8,8 @@ from click.core import ParameterSource
 from ticketlab.core.kinds import Value
 from ticketlab.core.settings import Settings
 from ticketlab.core.tickets import Source
+from ticketlab.core.training.student_code import StudentCode
+from ticketlab.tui.cli.code_option import code_option
 from ticketlab.tui.cli.options import (
     Command,
     saved_option,
@@ -37,6 +39,7 @@ def screen_options(command: Command) -> Command:
 )
 @source_options
 @settings_options
+@code_option
 @threads_option
 @saved_option
 @screen_options
@@ -44,6 +47,7 @@ def screen_options(command: Command) -> Command:
 def lab(
     source: Source | None,
     changes: dict[str, Value],
+    code: StudentCode | None,
     threads: int,
     ascii: bool | None,
     guide: Path | None,
@@ -59,4 +63,5 @@ def lab(
     from ticketlab.tui.cli.opening import open_lab  # noqa: PLC0415 - loads Textual
     from ticketlab.tui.state.lab import Request  # noqa: PLC0415
 
-    open_lab(Request(source or Source(), Settings().changed(changes)), threads, ascii, guide)
+    request = Request(source or Source(), Settings().changed(changes), code=code)
+    open_lab(request, threads, ascii, guide)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ticketlab.core.reading.places import locate, split_files
+from ticketlab.core.reading.places import files_of
 from ticketlab.tui.app import LabApp
 from ticketlab.tui.cli.options import (
     current_store,
@@ -12,7 +12,7 @@ from ticketlab.tui.terminal.launch import check_terminal, lacks_glyphs, launch
 
 
 def open_lab(request: Request, threads: int, ascii: bool | None, guide: Path | None) -> None:
-    split_files(locate(request.source.place))  # a wrong path is refused before the screen clears
+    files_of(request.source)  # a wrong path is refused before the screen clears
     if guide:
         from ticketlab.core.guide.tasks import read_guide  # noqa: PLC0415
 

@@ -19,6 +19,7 @@ from ticketlab.core.training.history import History
 from ticketlab.core.training.student_code import StudentCode
 from ticketlab.core.variants import Variant, with_controls
 from ticketlab.tui.state.asked_ticket import AskedTicket
+from ticketlab.tui.state.code import Workbench
 from ticketlab.tui.state.comparison_table import ComparisonTable
 from ticketlab.tui.state.orders import Report
 from ticketlab.tui.state.playback import DEFAULT_PACE, Playback
@@ -61,6 +62,11 @@ class Request:
     def to_resume(cls, run: StoredRun, source: Source | None = None) -> "Request":
         return cls(run.source(source), run.settings, run.copies(), resumed=run)
 
+    @property
+    def trained_by(self) -> StudentCode | None:
+        """The code to name on the screen. Only `code` is ever run: the user has named that."""
+        return self.code or (self.resumed.code if self.resumed else None)
+
     def playback(self, pace: int = DEFAULT_PACE) -> Playback:
         playback = Playback(self.resumed.history if self.resumed else History(self.settings), pace)
         playback.wanted = max(playback.wanted, self.epochs)
@@ -79,6 +85,7 @@ class Lab:
     def __init__(self, host: Host, request: Request, options: Options) -> None:
         self.host, self.options, self.store = host, options, options.store
         self.request, self.threads = request, options.threads
+        self.guide_file = options.guide
         self.playback = request.playback()
         self.state = State(self.playback.history)
         self.plan: Plan | None = None  # None until the tickets are read
@@ -88,8 +95,12 @@ class Lab:
         self.doing = "starting"
         self.error = ""  # this and the hint last until the next key
         self.hint = ""
+        self.workbench = Workbench(self.redraw, request.code)
         self.worker = Worker(
-            self.store, options.threads, lambda report: self._post(self._receive, report)
+            self.store,
+            options.threads,
+            lambda report: self._post(self._receive, report),
+            self.workbench.add_printed,
         )
         self._opening: Request | None = None
         self._running: tuple[Request, Playback, State] | None = None  # to go back to
@@ -121,6 +132,7 @@ class Lab:
 
     def close(self) -> None:
         self.worker.quit()
+        self.workbench.close()
         self.comparison_table.cancel()
 
     def open(self, request: Request) -> None:
@@ -133,6 +145,7 @@ class Lab:
         self._opening = self.request = request
         self.state, self.doing = State(self.playback.history), "starting"
         self.asked.follow(None, None)
+        self.workbench.forget_run()
         same = self.plan and not request.resumed and self.plan.dataset.source == request.source
         self.compute(
             partial(self._make_plan, request, self.plan.dataset if self.plan and same else None),
@@ -143,13 +156,13 @@ class Lab:
     def restart(self, settings: Settings | None = None) -> None:
         """From epoch 0, with the copies that the user approved."""
         variant = Variant(settings or self.settings, self.variant.copies)
-        self.open(
-            Request(self.request.source, variant.settings, variant.copies, code=self.request.code)
-        )
+        code = self.workbench.latest(self.request.code)
+        self.open(Request(self.request.source, variant.settings, variant.copies, code=code))
 
     def try_against_plain(self, changed: Variant) -> None:
         """Train a run on other training tickets, and overlay it on the run without the change."""
-        plain = Variant(changed.settings.changed({"without_suspects": 0, "augment": "none"}))
+        settings = changed.settings.changed({"without_suspects": 0, "augment": "none"})
+        plain = Variant(settings, code=changed.code)
         self.comparison_table.show_only([plain, changed])
         self.open_variant(changed)
         self.host.go_to_tab("Compare")
@@ -197,6 +210,9 @@ class Lab:
 
     def complain(self, error: LabError) -> None:
         self.error = str(error)
+
+    def go_to_tab(self, name: str) -> None:
+        self.host.go_to_tab(name)
 
     def redraw(self) -> None:
         """From any thread."""
@@ -260,6 +276,7 @@ class Lab:
         self.doing = report.doing
         if report.error:
             self.complain(report.error)
+            self.workbench.run_error = report.error if report.plan.code else None
         if report.state:
             if report.state.replay_difference > self.state.replay_difference:
                 self.error = replay_sentence(report.state.replay_difference)

@@ -31,11 +31,22 @@ class Stepping:
         self._history = History(plan.settings)
         self._stored_epochs = len(plan.resumed.history) if plan.resumed else 0
 
-    def run(self, store: Store, threads: int, on_start: Callable[[], None]) -> None:
+    def run(
+        self,
+        store: Store,
+        threads: int,
+        on_start: Callable[[], None],
+        printed: Callable[[str], None],
+    ) -> None:
         """Returns when the run has failed, or when the orders name another."""
+        plan, waiting = self._plan, self._leave_if_abandoned
+        if plan.resumed and plan.resumed.code and not plan.code:
+            self._only_show(plan.resumed)
+            return
         try:
-            with Run.of(self._plan, store, threads) as run:
+            with Run.of(plan, store, threads, printed=printed, waiting=waiting) as run:
                 on_start()
+                run.expect_questions()
                 if self._plan.resumed:
                     self._preview(self._plan.resumed)
                 else:
@@ -52,7 +63,15 @@ class Stepping:
         except _Abandoned:
             pass
         except (LabError, MemoryError) as error:
-            self._tell(replace(self._report, doing="failed; r restarts", error=as_lab_error(error)))
+            doing = "failed; 7 says why" if plan.code else "failed; r restarts"
+            self._tell(replace(self._report, doing=doing, error=as_lab_error(error)))
+
+    def _only_show(self, stored: StoredRun) -> None:
+        """Its curves, and no more: stored code is never run."""
+        how = f"To train or ask it: ticketlab resume {stored.id} --code FILE"
+        remark = f"These are the saved curves of your own code, which runs only when named. {how}"
+        state = State(stored.history, run_id=stored.id, remarks=(remark,))
+        self._tell(Report(self._plan, state, doing="needs --code"))
 
     @property
     def _replaying(self) -> bool:

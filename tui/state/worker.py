@@ -14,8 +14,14 @@ if TYPE_CHECKING:
 class Worker:
     """Takes orders from the screen's thread, and works on the latest plan in its own."""
 
-    def __init__(self, store: Store, threads: int, post: Callable[[Report], None]) -> None:
-        self._store, self._threads, self._post = store, threads, post
+    def __init__(
+        self,
+        store: Store,
+        threads: int,
+        post: Callable[[Report], None],
+        printed: Callable[[str], None],
+    ) -> None:
+        self._store, self._threads, self._post, self._printed = store, threads, post, printed
         self._orders = Orders(threading.Condition())
         self.tidy = threading.Event()  # set while no run has files staged
         self.tidy.set()
@@ -47,6 +53,7 @@ class Worker:
             from ticketlab.tui.state.stepping import Stepping  # noqa: PLC0415
 
             try:
-                Stepping(done, orders, self._post).run(self._store, self._threads, self.tidy.clear)
+                stepping = Stepping(done, orders, self._post)
+                stepping.run(self._store, self._threads, self.tidy.clear, self._printed)
             finally:
                 self.tidy.set()

@@ -4,11 +4,13 @@ import shlex
 
 from rich.text import Text
 
+from ticketlab.core.analysis.coverage import Coverage
 from ticketlab.core.comparing.results import Verdict, against_baseline
 from ticketlab.core.settings import SETTINGS
 from ticketlab.core.training.history import History
 from ticketlab.core.tuning import Effect, Tuning
 from ticketlab.core.variants import Variant
+from ticketlab.tui.views.coverage import coverage_sentence
 from ticketlab.tui.views.formatting import count, number, percent, plain, setting_words
 
 TRIALS_HEADER = Text(f"{'run':>3}  {'loss':>7}  {'accuracy':>8}  {'best':>4}    change", "muted")
@@ -55,6 +57,8 @@ def outcome(tuning: Tuning) -> list[str]:
     for history in tuning.tried:
         if history.settings == tuning.plain and history.best and history is not winner:
             said += f" The default router has {_figures(history)}."
+    dataset = tuning.comparison.dataset
+    said += f" {coverage_sentence(Coverage.of(dataset.valid, dataset.teams))}".rstrip()
     return [
         said,
         _what_helped(tuning.effects()),

@@ -92,7 +92,7 @@ def test_what_helped_is_measured_between_runs_that_differ_in_nothing_else(datase
 
 def test_if_no_run_fits_the_memory_that_is_the_cause(dataset, store, monkeypatch):
     monkeypatch.setenv("TICKETLAB_MEMORY_GB", "0.00001")
-    with pytest.raises(LabError, match="No run gave a router.*TICKETLAB_MEMORY_GB"):
+    with pytest.raises(LabError, match=r"(?s)No run gave a router.*TICKETLAB_MEMORY_GB"):
         tuned(dataset, store, runs=2).save_winner(store)
 
 
