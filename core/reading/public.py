@@ -60,6 +60,8 @@ class PublicSet:
         elif isinstance(error, ValueError):
             cause = "that is not a web address"
             remedy = f"Set {MIRROR_VARIABLE} to one such as https://example.org/tickets."
+        elif "NameResolutionError" in str(error):
+            cause = "no server of that name was found: the name is wrong, or there is no network"
         else:
             cause = f"no connection ({type(error).__name__})"
         return LabError(f"Could not get {address}: {cause}.\n{remedy}")

@@ -1,4 +1,5 @@
 import os
+import socket
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -58,6 +59,16 @@ def test_a_failed_download_leaves_nothing_and_says_what_to_do(tmp_path, mirror, 
 def test_a_mirror_that_is_no_web_address_is_named_as_that(monkeypatch, address):
     monkeypatch.setenv("TICKETLAB_MIRROR", address)
     with pytest.raises(LabError, match="not a web address"):
+        PUBLIC_SETS["larkfield"].download()
+
+
+def test_an_unknown_server_is_named_as_that(tmp_path, mirror, monkeypatch):
+    def unknown(*_):
+        raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+
+    mirror(tmp_path)
+    monkeypatch.setattr(socket, "getaddrinfo", unknown)
+    with pytest.raises(LabError, match="no server of that name"):
         PUBLIC_SETS["larkfield"].download()
 
 
