@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from ticketlab.core.comparing.cache import ResultCache
 from ticketlab.core.errors import LabError, as_lab_error
 from ticketlab.core.passes import least_sure
 from ticketlab.core.preparing.plan import Plan
@@ -14,6 +15,7 @@ from ticketlab.core.state import State
 from ticketlab.core.storage.store import Store
 from ticketlab.core.storage.stored import StoredRun
 from ticketlab.core.training.history import History
+from ticketlab.core.variants import Variant
 from ticketlab.tui.state.orders import Orders, Report
 
 _PAINT_SECONDS = 0.04  # after a step, the screen has the processor for this long
@@ -29,7 +31,7 @@ class Stepping:
         self._plan, self._orders, self._post = plan, orders, post
         self._report, self._posted_at = Report(plan), 0.0
         self._history = History(plan.settings)
-        self._stored_epochs = len(plan.resumed.history) if plan.resumed else 0
+        self._known_epochs = len(plan.resumed.history) if plan.resumed else 0
 
     def run(
         self,
@@ -44,12 +46,13 @@ class Stepping:
             self._only_show(plan.resumed)
             return
         try:
+            self._show_known_epochs(store)
             with Run.of(plan, store, threads, printed=printed, waiting=waiting) as run:
                 on_start()
                 run.expect_questions()
                 if self._plan.resumed:
                     self._preview(self._plan.resumed)
-                else:
+                elif not self._replaying:
                     self._show(run.state)
                 steps = run.epochs(self._after_batch, carry_on=True, before_step=self._wait_for_key)
                 for state in steps:
@@ -66,6 +69,18 @@ class Stepping:
             doing = "failed; 7 says why" if plan.code else "failed; r restarts"
             self._tell(replace(self._report, doing=doing, error=as_lab_error(error)))
 
+    def _show_known_epochs(self, store: Store) -> None:
+        """A run that is wanted whole shows at once if any part of ticketlab has trained it.
+
+        Only its figures were stored, so it is trained behind the curves, to get its router.
+        """
+        plan = self._plan
+        if not (plan.resumed or plan.code) and self._orders.wanted >= plan.settings.epochs:
+            variant = Variant(plan.settings, plan.corpus.copies)
+            if known := ResultCache(store, plan.dataset).history(variant).at_stop:
+                self._known_epochs = len(known)
+                self._tell(Report(plan, State(known), doing="catching up"))
+
     def _only_show(self, stored: StoredRun) -> None:
         """Its curves, and no more: stored code is never run."""
         how = f"To train or ask it: ticketlab resume {stored.id} --code FILE"
@@ -75,7 +90,7 @@ class Stepping:
 
     @property
     def _replaying(self) -> bool:
-        return len(self._history) < self._stored_epochs
+        return len(self._history) < self._known_epochs
 
     def _asked(self) -> bool:
         orders = self._orders
@@ -101,7 +116,7 @@ class Stepping:
         if time.monotonic() - self._posted_at < _PROGRESS_SECONDS:
             return
         if self._replaying:
-            doing = f"catching up {len(self._history)}/{self._stored_epochs}"
+            doing = f"catching up {len(self._history)}/{self._known_epochs}"
             self._tell(replace(self._report, doing=doing))
         elif self._asked():
             self._tell(replace(self._report, doing=f"training {share:.0%}"))

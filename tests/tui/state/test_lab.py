@@ -1,10 +1,15 @@
+import threading
+
 import pytest
 
 from support.pilot import open_lab
 from support.runs import QUICK, finish
 from support.samples import small_rows, write_rows
+from ticketlab.core.comparison import Comparison
 from ticketlab.core.reading.load import load_dataset
 from ticketlab.core.tickets import Copy, Source
+from ticketlab.core.training.trainer import NetworkTrainer
+from ticketlab.core.variants import Variant
 from ticketlab.tui.state.lab import Request
 
 
@@ -37,3 +42,24 @@ async def test_tickets_that_were_spoiled_leave_the_run_as_it_was(folder):
         (folder / "train.csv").write_text("")
         await student.press("r")
         await student.see("Epoch 1/.* train.csv is empty")
+
+
+async def test_a_run_that_was_compared_shows_before_it_is_trained_again(
+    folder, dataset, store, monkeypatch
+):
+    variant, may_train = Variant(QUICK).changed(dropout=0.25), threading.Event()
+    list(Comparison(dataset, store).train([variant]))
+    whole, train_epoch = finish(dataset, variant.settings).history, NetworkTrainer.train_epoch
+
+    def held_back(*arguments):
+        assert may_train.wait(60)
+        train_epoch(*arguments)
+
+    async with open_lab(folder) as student:
+        await student.train_to_the_stop()
+        monkeypatch.setattr(NetworkTrainer, "train_epoch", held_back)
+        student.lab.open_variant(variant)
+        await student.see(f"Epoch {len(whole)}/20 .* dropout 0.25 .* catching up")
+        may_train.set()
+        await student.until(lambda: student.lab.state.kept)
+    assert store.find().history == whole
