@@ -80,6 +80,8 @@ class Run:
         self.state = State(History(plan.settings))
         self._student = None
         if plan.code:
+            # The last digits of a dense network depend on the threads, so a replay keeps them.
+            threads = plan.resumed.origin.threads if plan.resumed else threads
             self._student = StudentTrainer(plan.code, plan.corpus, plan.settings, threads, listener)
             self.sizes = replace(plan.sizes, parameters=self._student.parameters)
         self._trainer = self._student or _built_in_trainer(plan, threads)

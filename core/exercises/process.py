@@ -25,8 +25,9 @@ from ticketlab.core.training.student_code import StudentCode
 SILENT_SECONDS = 20.0  # without an answer or a new batch, the code is taken to be stuck
 _TICK_SECONDS = 0.1
 _ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",  # until a run asks for more
     "OPENBLAS_NUM_THREADS": "1",  # numpy would reserve memory for each core
-    "GOMP_SPINCOUNT": "10000",  # threads that wait by spinning are very slow on a crowded machine
+    "GOMP_SPINCOUNT": "1000",  # threads that wait long by spinning crawl on a crowded machine
     "PYTHONHASHSEED": "0",  # so that the order of a set cannot make two runs differ
     "PYTHONIOENCODING": "utf-8:replace",
 }

@@ -20,7 +20,7 @@ TrainMode = tuple[float, int] | None  # the chance of dropout, and a seed. None:
 class Answering:
     @staticmethod
     def prepare() -> None:
-        torch.set_num_threads(1)
+        """It needs no optimizer."""
 
     def __init__(
         self, _: Progress, code: StudentCode, settings: Settings, inputs: int, teams: int

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import torch
-
 from ticketlab.core.exercises.catalogue import Result
 from ticketlab.core.exercises.child import stopping_checks, training_checks
 from ticketlab.core.exercises.child.parts import Parts
@@ -30,10 +28,7 @@ CHECKS: dict[str, tuple[Callable[[Trial], str], list[str]]] = {
 
 
 class Checking:
-    @staticmethod
-    def prepare() -> None:
-        torch.set_num_threads(1)
-        load_optimizers()
+    prepare = staticmethod(load_optimizers)
 
     def __init__(self, _: Progress, code: StudentCode) -> None:
         seed_everything(0)

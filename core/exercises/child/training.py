@@ -36,6 +36,23 @@ def load_optimizers() -> None:
     torch.optim.SGD([torch.zeros(1)])
 
 
+def use_fused_adam(optimizer: torch.optim.Optimizer) -> None:
+    """Where the student leaves the choice to torch, take its one-pass kernel for the same step.
+
+    It saves a quarter of an epoch, and changes only the rounding.
+    """
+    if type(optimizer) not in (torch.optim.Adam, torch.optim.AdamW):
+        return
+    free = [g for g in optimizer.param_groups if g["fused"] is None and g["foreach"] is None]
+
+    def choose(*_: object) -> None:
+        for group in free:
+            used = [t for p in group["params"] for t in (p, p.grad) if t is not None]
+            group["fused"] = all(t.is_floating_point() and t.is_contiguous() for t in used)
+
+    optimizer.register_step_pre_hook(choose)
+
+
 def seed_everything(seed: int) -> None:
     random.seed(seed)
     np.random.seed(seed)
@@ -86,6 +103,7 @@ class Training:
         seed_everything(settings.seed)
         self._network = parts.make_network()
         self._optimizer = parts.make_optimizer(self._network)
+        use_fused_adam(self._optimizer)
         # The lab's patience of 0 means never, which the student's rule need not know.
         self._rule = parts.make_rule(settings.patience or settings.epochs + 1)
         self._batches = partial(Batches, tickets, inputs, settings.batch_size, progress)

@@ -3,12 +3,12 @@
 import re
 
 import pytest
-import torch
 
 from support.solutions import MISTAKES, RIGHT, solution
 from ticketlab.core.exercises.catalogue import CHECK_NAMES, EXERCISES, Report, starter
 from ticketlab.core.exercises.child.checking import CHECKS, Checking
 from ticketlab.core.exercises.errors import CodeError
+from ticketlab.core.training.fast.threads import torch_threads
 from ticketlab.core.training.student_code import StudentCode
 
 STARTER = StudentCode("my_router.py", starter())
@@ -16,10 +16,8 @@ STARTER = StudentCode("my_router.py", starter())
 
 @pytest.fixture(autouse=True)
 def one_thread():
-    before = torch.get_num_threads()
-    Checking.prepare()
-    yield
-    torch.set_num_threads(before)
+    with torch_threads(1):
+        yield
 
 
 def checked(code):
