@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 
 from bench import commands, lab, ssh, training
+from bench.release import unpack
 from support.samples import REFERENCE, large_rows, write_rows
 
 sys.stdout.reconfigure(line_buffering=True)
@@ -16,9 +17,12 @@ with tempfile.TemporaryDirectory() as folder:
     ends = {"small": usual, "large": sets["large"]}
     parts = {
         "epochs": lambda: training.epochs(sets),
+        "release": lambda: training.against_the_release(ends, unpack(scratch)),
+        "tune": lambda: commands.tuning(sets),
+        "suspects": lambda: commands.suspects(sets["large"], unpack(scratch)),
         "crowd": lambda: training.crowd(usual),
-        "start": lab.start_up,
-        "step": lambda: lab.stepping(usual),
+        "start": lambda: (lab.start_up(), unpack(scratch).bench("start")),
+        "step": lambda: (lab.stepping(usual), unpack(scratch).bench("step")),
         "ssh": lambda: ssh.sessions(usual, scratch),
         "tabs": lambda: [lab.tabs(*each) for each in ends.items()],
         "commands": lambda: [commands.subcommands(*each, scratch) for each in ends.items()],

@@ -7,6 +7,7 @@ import time
 from statistics import median
 
 from bench.training import race
+from support.runs import json_lines
 from support.samples import large_rows, write_rows
 from support.terminal import TICKETLAB
 from ticketlab.core.reading.load import load_dataset
@@ -71,6 +72,26 @@ def lesson(place):
         race("plain", place, dropout=dropout, epochs=40)
     plain = time.perf_counter() - began
     print(f"five runs: {ours:.0f} s; plain PyTorch {plain:.0f} s, {plain / ours:.1f}× as long")
+
+
+def suspects(place, release):
+    now, then = (
+        timed(each, "suspects", "--data", place) for each in (TICKETLAB, release.ticketlab)
+    )
+    print(
+        f"suspects: {now[0]:.1f} s and {now[1]:.0f} MB, {then[0] / now[0]:.1f}× as fast as 0.1.1 "
+        f"({then[1]:.0f} MB)"
+    )
+
+
+def tuning(sets):
+    for name, place in sets.items():
+        seconds, megabytes = timed(TICKETLAB, "tune", "--data", place)
+        best, [score] = Store.at().find().history.best, json_lines("test", "last")
+        print(
+            f"{name}: validation loss {best.valid_loss:.4f}, test accuracy {score['accuracy']:.2%}, "
+            f"{seconds:.0f} s, {megabytes:,.0f} MB"
+        )
 
 
 def scale(scratch):

@@ -6,10 +6,12 @@ import sys
 from statistics import median
 
 
-def race(way, place, hidden=512, dropout=0.5, epochs=7, at_once=1):
+def race(way, place, hidden=512, dropout=0.5, epochs=7, at_once=1, release=None):
     """The slowest contestant's figures."""
-    command = [sys.executable, "-m", "bench.contestant", way, place, hidden, dropout, epochs]
+    python = release.python if release else sys.executable
+    command = [python, "-m", "bench.contestant", way, place, hidden, dropout, epochs]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    pipes["env"] = release.environment if release else None
     processes = [subprocess.Popen(list(map(str, command)), **pipes) for _ in range(at_once)]
     for process in processes:
         process.stdout.readline()
@@ -41,6 +43,19 @@ def epochs(sets):
                 f"| {races[0][0]['megabytes']:,.0f} MB | {plain:.1f} | {fused:.1f} "
                 f"| {races[0][1]['megabytes']:,.0f} MB |"
             )
+
+
+def against_the_release(sets, release):
+    """They take turns, so that the machine's drift hits both alike."""
+    for name, place in sets.items():
+        rounds, count = (3, 5) if name == "large" else (5, 15)
+        races = [
+            [race("ticketlab", place, epochs=count, release=which) for which in (None, release)]
+            for _ in range(rounds)
+        ]
+        ratio = median(now["seconds"] / then["seconds"] for now, then in races)
+        now, then = (median(each[n]["megabytes"] for each in races) for n in (0, 1))
+        print(f"{name}: an epoch takes {ratio:.2f} of 0.1.1's, in {now:.0f} MB against {then:.0f}")
 
 
 def crowd(place):
