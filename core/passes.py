@@ -7,7 +7,7 @@ import numpy as np
 
 from ticketlab.core.inputs.corpus import Examples
 from ticketlab.core.routing import TrainedRouter
-from ticketlab.core.training.measuring import Answers, measure
+from ticketlab.core.training.measuring import measure
 from ticketlab.core.training.protocol import Pass
 
 
@@ -25,6 +25,26 @@ class Spread:
 
     def histogram(self, bins: int) -> list[int]:
         return [int(n) for n in np.histogram(self.probabilities, bins, range=(0, 1))[0]]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The same tickets, scored several times in one mode."""
+
+    accuracies: list[float]
+    losses: list[float]
+
+    @property
+    def mean_accuracy(self) -> float:
+        return float(np.mean(self.accuracies))
+
+    @property
+    def mean_loss(self) -> float:
+        return float(np.mean(self.losses))
+
+    @property
+    def move(self) -> bool:
+        return len(set(self.losses)) > 1
 
 
 class Questioner:
@@ -46,8 +66,9 @@ class Questioner:
         answers = np.nan_to_num(np.exp(log_p))
         return Spread(steady, answers[:, steady.team].tolist(), Counter(answers.argmax(1).tolist()))
 
-    def scores(self, examples: Examples, times: int, train_mode: bool) -> list[Answers]:
-        return [measure(self._in_mode[train_mode], examples) for _ in range(times)]
+    def scores(self, examples: Examples, times: int, train_mode: bool) -> Scores:
+        each = [measure(self._in_mode[train_mode], examples) for _ in range(times)]
+        return Scores([one.accuracy for one in each], [one.mean_loss for one in each])
 
 
 def by_doubt(router: TrainedRouter, valid: Examples) -> list[int]:
@@ -57,7 +78,9 @@ def by_doubt(router: TrainedRouter, valid: Examples) -> list[int]:
 
 
 def least_sure(router: TrainedRouter, valid: Examples) -> int:
-    """Of the doubtful validation tickets, the one most torn between two teams."""
-    doubtful = np.array(by_doubt(router, valid)[:50])
+    """Of the doubtful tickets that the router gets right, the one most torn between two teams."""
+    answers = measure(router.model, valid)
+    rows = np.flatnonzero(answers.right if answers.right.any() else ~answers.right)
+    doubtful = rows[np.argsort(answers.confidence[rows], kind="stable")[:50]]
     ranked = np.sort(np.exp(router.model.log_probabilities(valid.counts.take(doubtful))))
     return int(doubtful[(ranked[:, -1] - ranked[:, -2]).argmin()])

@@ -17,6 +17,7 @@ from ticketlab.tui.state.playback import PACES
 from ticketlab.tui.terminal.filters import Ascii, SixteenColours
 
 _FRAME_SECONDS = 0.02
+_HOLD_SECONDS = 0.04  # the longest that a frame waits for a quick background job
 
 
 class Call(Message):
@@ -41,7 +42,7 @@ class LabApp(App[LabError]):
         self.animation_level = "none"
         self.lab = Lab(self, request, options)
         self._main = MainScreen(self.lab)
-        self._drawn_at = self._asked_at = 0.0
+        self._drawn_at = self._asked_at = self._held_at = 0.0
         self._wake_up: asyncio.TimerHandle | None = None
 
     def get_default_screen(self) -> MainScreen:
@@ -63,14 +64,12 @@ class LabApp(App[LabError]):
         self.post_message(Call(callback))
 
     def could_not_start(self, error: LabError) -> None:
-        from ticketlab.core.reading.columns import UnclearColumns  # noqa: PLC0415
+        from ticketlab.core.reading.columns import UnclearColumns  # noqa: PLC0415 - a slow import
 
-        if not isinstance(error, UnclearColumns) or self.lab.request.resumed:
+        if isinstance(error, UnclearColumns) and not self.lab.request.resumed:
+            self._main.action_dialog("columns:ColumnPicker", error)
+        else:
             self.exit(error)
-            return
-        from ticketlab.tui.dialogs.columns import ColumnPicker  # noqa: PLC0415
-
-        self.push_screen(ColumnPicker(self.lab, error))
 
     def go_to_tab(self, name: str) -> None:
         self.call_next(self._main.action_tab, name)
@@ -105,6 +104,9 @@ class LabApp(App[LabError]):
         stepping = self.lab.playback.waiting and not self.lab.playback.playing
         if by_key and stepping and self.lab.playback.wanted == len(self.lab.playback.history) + 1:
             wait = _FRAME_SECONDS
+        if wait <= 0 and self.screen_stack == [self._main] and not self._main.tab.ready():
+            self._held_at = self._held_at or time.monotonic()
+            wait = self._held_at + _HOLD_SECONDS - time.monotonic()
         if wait <= 0:
             self._draw()
         self._wake_up_in([seconds for seconds in (wait, next_epoch) if seconds > 0])
@@ -120,7 +122,7 @@ class LabApp(App[LabError]):
     def _draw(self) -> None:
         if self.is_running and self.screen_stack:
             getattr(self.screen, "draw", self._main.draw)()
-        self._drawn_at = time.monotonic()
+        self._drawn_at, self._held_at = time.monotonic(), 0
 
     def _keep_playing(self) -> float:
         """Asks for the next epoch if it is due. Gives the seconds until then, if it is not."""

@@ -23,6 +23,7 @@ TABS = {
     "Tickets": "tickets.tab:TicketsTab",
     "Augment": "augment.tab:AugmentTab",
     "Guide": "guide.tab:GuideTab",
+    "Code": "code.tab:CodeTab",
 }
 SMALLEST = 50, 14
 _HINTS_EVERYWHERE = [
@@ -107,6 +108,7 @@ class MainScreen(Screen[None]):
 
     def _fit(self, width: int, height: int) -> None:
         self.set_class(width >= 110 and height >= 36, "-large")
+        self.set_class(width >= 110 and height >= 50, "-tall")
         self.set_class(width < 80 or height < 24, "-small")
         self.set_class(width < SMALLEST[0] or height < SMALLEST[1], "-tiny")
         self.query_one("#too-small", Canvas).show(

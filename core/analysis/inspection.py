@@ -2,13 +2,16 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ticketlab.core.inputs.corpus import Corpus
 from ticketlab.core.inputs.counts import Indices
 from ticketlab.core.routing import TrainedRouter
+from ticketlab.core.suspects import Suspect
 from ticketlab.core.tickets import Dataset, normalise
 from ticketlab.core.training.measuring import Answers
 
@@ -39,6 +42,15 @@ class Triage:
     right_team: int
 
 
+@dataclass(frozen=True)
+class Pushes:
+    """Why one epoch's router chose a team."""
+
+    epoch: int
+    team: str
+    words: list[tuple[str, float]]  # what each adds to its lead over the next team, largest first
+
+
 class Inspector:
     def __init__(self, dataset: Dataset, corpus: Corpus) -> None:
         self.tickets, self.teams, self._corpus = dataset.valid, dataset.teams, corpus
@@ -67,16 +79,37 @@ class Inspector:
         found, times = (each.tolist() for each in np.unique(pairs, return_counts=True))
         return Counter({divmod(p, len(self.teams)): n for p, n in zip(found, times, strict=True)})
 
+    def mistakes_by_sureness(self, answers: Answers, limits: Sequence[float]) -> list[int]:
+        """How many mistakes are less sure than the first limit, between each two, and beyond."""
+        bins = np.digitize(answers.confidence[~answers.right], limits)
+        return [int(n) for n in np.bincount(bins, minlength=len(limits) + 1)]
+
     def triage(self, answers: Answers, unsure_below: float) -> Triage:
-        """By the same rule as `TrainedRouter.route`."""
-        sure = self._has_word & (answers.confidence.astype(np.float64) >= unsure_below)
+        sure = self._sure(answers, unsure_below)
         right = int((sure & answers.right).sum())
         return Triage(int((~sure).sum()), int(sure.sum()) - right, right)
 
-    def pushing_words(self, router: TrainedRouter, row: int) -> tuple[str, list[tuple[str, float]]]:
-        """The router's team, and what each input adds to that team's lead over the runner-up."""
+    def sure_mistakes(self, answers: Answers, unsure_below: float | None = None) -> list[int]:
+        """The wrong rows, the surest first. With a threshold, those that no person would see."""
+        wrong = ~answers.right
+        if unsure_below is not None:
+            wrong &= self._sure(answers, unsure_below)
+        rows = np.flatnonzero(wrong)
+        return [int(row) for row in rows[np.argsort(-answers.confidence[rows], kind="stable")]]
+
+    def pushing_words(self, router: TrainedRouter, row: int) -> Pushes:
         counts = self._corpus.valid.counts.between(row, row + 1)
-        first, pushes = router.model.log_probabilities(counts).argmax(), router.model.pushes(counts)
-        tokens = map(router.vocabulary.token_at, counts.columns.tolist())
-        ranked = sorted(zip(tokens, pushes.tolist(), strict=True), key=lambda token: -token[1])
-        return self.teams[int(first)], ranked
+        amounts, team = router.model.pushes(counts), router.model.log_probabilities(counts).argmax()
+        words = router.vocabulary.by_word(self.tickets[row].text, counts, amounts)
+        return Pushes(router.epoch, self.teams[int(team)], words)
+
+    def _sure(self, answers: Answers, unsure_below: float) -> NDArray[np.bool_]:
+        """By the same rule as `TrainedRouter.route`."""
+        sure: NDArray[np.bool_] = self._has_word & (
+            answers.confidence.astype(float) >= unsure_below
+        )
+        return sure
+
+
+def planted_among(suspects: Iterable[Suspect], dataset: Dataset) -> int:
+    return sum(suspect.ticket.id in dataset.planted for suspect in suspects)

@@ -71,7 +71,7 @@ def stepping(place):
         busy = (_cpu_seconds(lab.process.pid) - cpu) / 10
         print(f"idle: {len(lab.output) - before} bytes, {busy:.1%} CPU")
 
-        lab.type("rs" + "\x1b[B" * 7)
+        lab.type("rs" + "\x1b[6~" * 3 + "\x1b[B" * 2)
         lab.expect("▸ patience")
         lab.type("0\r")
         lab.expect("Patience off")

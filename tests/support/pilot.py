@@ -41,6 +41,15 @@ class Student:
         self.app.post_message(events.Paste(text))
         await self.press("enter")
 
+    async def fill_in(self, **settings):
+        """Types these into the open settings form, and presses enter."""
+        await self.see("Presets")
+        for name, value in settings.items():
+            self.app.screen.query_one(f"#{name}").focus()
+            await self.see(f"▸ {name.replace('_', ' ')}")
+            await self.press(*str(value))
+        await self.press("enter")
+
     async def see(self, pattern, timeout=60):
         await self.until(lambda: re.search(pattern, self.prose), timeout, pattern)
         return re.search(pattern, self.prose)

@@ -26,8 +26,8 @@ TOUR = [
     ("Augment", ["5"], "Rule 1 of"),
     ("Swap", ["["], "Teams of the"),
     ("Guide", ["6"], "Task 1/"),
-    ("Settings", ["s"], "presets"),
-    ("Help", ["escape", "question_mark"], "Train one more"),
+    ("Settings", ["s"], "Presets"),
+    ("Help", ["escape", "question_mark"], "Help: "),
     ("Data", ["escape", "d"], "Vocabulary"),
     ("Runs", ["escape", "o"], "Saved runs .* state"),
 ]

@@ -92,20 +92,25 @@ class Page(Dialog):
     HINTS = [("↑↓", "scroll")]
     _top = 0
     _height = 1
+    _drawn: tuple[RenderableType, int] | None = None
+    _rows: list[list[Segment]] = []
 
     def view(self) -> RenderableType:
         raise NotImplementedError
 
     def draw(self) -> None:
-        width = min(_WIDEST, self.app.size.width) - 4
-        self.fit(len(make_console(width=width).render_lines(self.view())))
+        view, width = self.view(), max(1, min(_WIDEST, self.app.size.width) - 4)
+        if (view, width) != self._drawn:  # scrolling need not wrap the text again
+            self._drawn = view, width
+            self._rows = make_console(width=width).render_lines(view, new_lines=True)
+        self.fit(len(self._rows))
         self.show("body", self)
 
     def on_resize(self) -> None:
         self.draw()
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        rows = console.render_lines(self.view(), options.update(height=None), new_lines=True)
+        rows = self._rows
         self._height = options.height or len(rows)
         self._top = max(0, min(self._top, len(rows) - self._height))
         shown = rows[self._top : self._top + self._height]

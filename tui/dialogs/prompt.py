@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from rich.text import Text
+from textual.events import Paste
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -18,6 +19,9 @@ class Field(Input):
 
     def on_mount(self) -> None:
         self.cursor_blink = False
+
+    def on_paste(self, event: Paste) -> None:
+        event.text = " ".join(event.text.splitlines())  # `Input` would keep only the first line
 
     def validate_value(self, value: str) -> str:
         return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in value)

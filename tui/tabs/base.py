@@ -48,9 +48,11 @@ class Tab(Widget, can_focus=True):
 
     def show(self, canvas: str, view: Callable[[], RenderableType]) -> None:
         """The view is made only if the canvas is on the screen at this size."""
-        found = self.query_one(f"#{canvas}", Canvas)
-        if found.display:
-            found.show(view())
+        if self.has_room_for(canvas):
+            self.query_one(f"#{canvas}", Canvas).show(view())
+
+    def has_room_for(self, canvas: str) -> bool:
+        return all(node.display for node in self.query_one(f"#{canvas}").ancestors_with_self)
 
     def say(self, sentence: str | Text) -> None:
         """Show it on the canvas called notice. A `str` is our own text, with `keys`."""

@@ -6,15 +6,15 @@ from rich.text import Text
 from ticketlab.tui.state.lab import Lab
 from ticketlab.tui.state.playback import PACES
 from ticketlab.tui.views.chrome import Header, notice_lines
+from ticketlab.tui.views.formatting import plain
 from ticketlab.tui.views.sentences import ENDING_WORDS
 from ticketlab.tui.views.shapes import with_keys
 
 
 def header(lab: Lab) -> Header:
-    request = lab.request
-    return Header(
-        request.source.name, lab.settings, len(request.copies), lab.playback.epoch, _status(lab)
-    )
+    request, epoch, status = lab.request, lab.playback.epoch, _status(lab)
+    source, copies = request.source.name, len(request.copies)
+    return Header(source, lab.settings, copies, epoch, status, request.trained_by)
 
 
 def notice(lab: Lab, sentence: str | Text) -> RenderableType:
@@ -25,6 +25,26 @@ def notice(lab: Lab, sentence: str | Text) -> RenderableType:
 
 def problem(lab: Lab) -> str:
     return lab.error or lab.state.save_problem or ""
+
+
+def no_answer(lab: Lab) -> Text:
+    """In place of the asked ticket's answers."""
+    error = lab.asked.error
+    return Text(plain(str(error)), "bad") if error else with_keys(why_no_router(lab), "muted")
+
+
+def why_no_router(lab: Lab) -> str:
+    """For a view that has nothing to show. Keys are in backticks."""
+    history = lab.playback.history
+    if not history.records:
+        return "There is no router yet: `space` trains an epoch."
+    if not history.best:
+        return "The run diverged before it had a router to keep."
+    if lab.asked.router:
+        return "Asking the router…" if len(lab.state.answers) else "Replaying the run…"
+    return (
+        "Replaying the run…" if lab.doing else "This run's code is not loaded, so it has no router."
+    )
 
 
 def task(lab: Lab) -> Text | None:

@@ -135,8 +135,8 @@ class Pen:
             dots = [dot for n, dot in enumerate(dots) if n % 6 < 4]
         elif curve.faint:
             dots = dots[::2]
-        if curve.strong:  # the second dot stays in the cell, so the curve takes no more rows
-            dots += [(across, up + 1 if up % 4 < 3 else up - 1) for across, up in dots]
+        if curve.strong:
+            dots += [(across, up - 1) for across, up in dots]
         self.plot.dots(dots, curve.style)
 
     def shade(self, shade: Shade) -> None:
@@ -151,7 +151,13 @@ class Pen:
         dots = ((at, up) for at, (low, high) in spans if at % 2 for up in range(low, high + 1))
         self.plot.dots(dots, band.style)
 
+    def stem(self, x: float, value: float, above_row: int) -> None:
+        if math.isfinite(value):
+            for row in range(above_row + 1, self._row(value)[0]):
+                self.plot.write(int(self._x.place(x)), row, "╎", "faint")
+
     def span(self, first: int, last: int) -> None:
+        """A faint line along the top, over the epochs after the best."""
         start, end = int(self._x.place(first)), int(self._x.place(last))
         if end > start:
             self.plot.write(start, self._top, "╭" + "╌" * (end - start), "faint")
@@ -183,8 +189,9 @@ class Pen:
     def mark(self, mark: Mark) -> None:
         if math.isfinite(mark.value):
             column, (row, arrow) = int(self._x.place(mark.x)), self._row(mark.value)
-            if mark.label or not arrow:
-                self.plot.write(column, row, arrow or mark.symbol, mark.style)
+            if not (mark.label if arrow else mark.symbol):
+                return
+            self.plot.write(column, row, arrow or mark.symbol, mark.style)
             fits = column + len(mark.label) < self.plot.columns
             self.plot.write(
                 column + 1 if fits else column - len(mark.label), row, mark.label, mark.style

@@ -10,6 +10,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from ticketlab.core.settings import Settings
+from ticketlab.core.training.student_code import StudentCode
 from ticketlab.tui.views.formatting import count, plain, setting_words, shown_settings
 from ticketlab.tui.views.shapes import Fitted, apart, key_hints, lines, with_keys
 
@@ -26,6 +27,7 @@ class Header:
     copies: int
     epoch: int
     status: str
+    code: StudentCode | None = None
 
 
 def top_lines(header: Header, tabs: Sequence[str], active: str) -> Fitted:
@@ -61,9 +63,11 @@ def _tab_bar(tabs: Sequence[str], active: str, width: int) -> Text:
 def _run_line(header: Header, width: int) -> Text:
     """The tickets and the settings. With less room, those at their default go first."""
     shown, usual = shown_settings(header.settings), Settings()
-    shown.pop("epochs", None)  # the line above has it
+    for name in "epochs", *(header.code.unused_settings if header.code else ()):
+        shown.pop(name, None)  # the line above has the epochs
     said = {name: shown.pop(name) for name in _ALWAYS_SAID if name in shown}
-    parts = [Text(plain(header.source, 24), "muted")]
+    parts = [Text(plain(header.code.name, 20), "title")] if header.code else []
+    parts.append(Text(plain(header.source, 24), "muted"))
     parts += [Text(setting_words(name, value), "title") for name, value in said.items()]
     rest = {name: Text(setting_words(name, value), "muted") for name, value in shown.items()}
     if header.copies:

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from ticketlab.core.training.history import History
 from ticketlab.tui.views.chart import Chart, Curve, Mark, Shade
+from ticketlab.tui.views.formatting import number
 from ticketlab.tui.views.shapes import panel
 
 KINDS = ("Loss", "Gap", "Accuracy", "Confidence")
@@ -16,36 +17,53 @@ _LEGENDS = {
     "Accuracy": [("╌", "train", "train"), ("─", "valid", "valid")],
     "Confidence": [("╌", "good", "when right"), ("─", "bad", "when wrong")],
 }
+_FIGURES = {  # the dashed curve, and the solid one
+    "Loss": ("train_loss", "valid_loss"),
+    "Gap": (None, "gap"),
+    "Accuracy": ("train_acc", "valid_acc"),
+    "Confidence": ("sure_when_right", "sure_when_wrong"),
+}
 
 
 def run_chart(kind: str, whole: History, epoch: int, log: bool = False) -> Chart:
     """The curves up to `epoch`, on the whole run's axes: reviewing moves only the curves."""
-    shown = whole.until(epoch)
-    chart = Chart([], whole.settings.epochs, reach=len(whole), stop=shown.stop_epoch)
-    dashed, solid = {
-        "Loss": ("train_loss", "valid_loss"),
-        "Gap": (None, "gap"),
-        "Accuracy": ("train_acc", "valid_acc"),
-        "Confidence": ("sure_when_right", "sure_when_wrong"),
-    }[kind]
+    shown, (dashed, solid) = whole.until(epoch), _FIGURES[kind]
     styles = {symbol: style for symbol, style, _ in _LEGENDS[kind]}
     curves = [Curve(shown.column(dashed), styles["╌"], dashed=True)] if dashed else []
-    curves.append(Curve(shown.column(solid), styles["─"]))
+    curves.append(Curve(shown.column(solid), styles["─"], strong=True))
     values = whole.column(solid) + (whole.column(dashed) if dashed else [])
-    chart = replace(chart, curves=curves, scale=[0, *values])
-
-    if kind == "Loss":
-        chart = replace(chart, shades=[Shade(curves[0].values, curves[1].values)], log=log)
-    elif kind == "Gap":
-        chart = replace(chart, shades=[Shade([0] * len(shown), curves[0].values)])
-    elif kind == "Accuracy":
-        chart = replace(chart, scale=[0.9, 1, *values], percent=True)
-    else:
-        chart = replace(chart, scale=[0.5, 1, *values])
+    chart = Chart(curves, whole.settings.epochs, reach=len(whole), stop=shown.stop_epoch)
     if best := shown.best:
         mark = Mark(best.epoch, getattr(best, solid), "●", "good")
         chart = replace(chart, marks=[mark], after_best=(best.epoch, len(shown)))
-    return chart
+
+    match kind:
+        case "Loss" if not log and 0 < (high := _high_epochs(whole)) < epoch:
+            first = whole.records[0].valid_loss
+            return replace(
+                chart,
+                shades=[Shade(curves[0].values, curves[1].values)],
+                marks=[*chart.marks, Mark(1, first, "", "valid", number(first, 2))],
+                scale=[0, *whole.column("valid_loss")[high:], *whole.column("train_loss")[high:]],
+            )
+        case "Loss":
+            gap = Shade(curves[0].values, curves[1].values)
+            return replace(chart, shades=[gap], scale=[0, *values], log=log)
+        case "Gap":
+            gap = Shade([0] * len(shown), curves[0].values)
+            return replace(chart, shades=[gap], scale=[0, *values])
+        case "Accuracy":
+            return replace(chart, scale=[0.9, 1, *values], percent=True)
+    return replace(chart, scale=[0.5, 1, *values])
+
+
+def _high_epochs(history: History) -> int:
+    """How many first epochs, up to a quarter of all, stand far above the rest of the curve."""
+    losses = history.column("valid_loss")
+    for n in range(len(losses) // 4):
+        if not all(losses[n] > 1.25 * later for later in losses[n + 1 :]):
+            return n
+    return len(losses) // 4
 
 
 def chart_title(kind: str, log: bool = False) -> Text:
@@ -64,5 +82,7 @@ def legend(name: str, entries: list[tuple[str, str, str]]) -> Text:
 
 
 def chart_panel(kind: str, whole: History, epoch: int, log: bool = False) -> Panel:
-    note = "╭╌ after the best" if epoch > (whole.until(epoch).best_epoch or epoch) else ""
+    note = Text("epoch")
+    if whole.until(epoch).waited and whole.best:
+        note = Text.assemble("╭╌ after the best ", ("─" * 8, "faint"), " epoch")
     return panel(chart_title(kind, log), run_chart(kind, whole, epoch, log), note, padding=0)

@@ -4,7 +4,7 @@ import math
 import re
 
 from ticketlab.core.kinds import Value
-from ticketlab.core.settings import Settings
+from ticketlab.core.settings import SETTINGS, Settings
 
 NOTHING = "–"
 # Control characters, and the marks that make a terminal turn the rest of a line around.
@@ -45,12 +45,17 @@ def size(n_bytes: int) -> str:
 
 
 def setting_words(name: str, value: Value) -> str:
-    shown = str(value).removesuffix(".0")
+    shown = SETTINGS[name].show(value)
     if name == "hidden":
         return f"{shown} hidden"
     if name == "without_suspects":
         return f"without {shown} suspects"
     return f"{_SHORT_NAMES.get(name, name.replace('_', ' '))} {shown}"
+
+
+def preset_key(place: int) -> str:
+    """The keys 1 to 9, and then 0."""
+    return str((place + 1) % 10)
 
 
 def shown_settings(settings: Settings) -> dict[str, Value]:

@@ -50,6 +50,9 @@ GLOSSARY = {
     "noise": "A difference that another seed, or a few tickets, could make by chance.",
     "interval": "The range that holds the true mean difference, 95 times in 100. If it holds 0, "
     "the difference is within noise.",
+    "sweep": "Runs that differ in one setting, drawn with that setting along the x axis.",
+    "learning curve": "A sweep of the train share. While it falls, more tickets would help.",
+    "averaging": "The router answers with the mean of several epochs' weights.",
     "unsure": "Less sure than the threshold, or without a known word. A person takes the ticket.",
     "suspect": "A training ticket whose label is probably wrong. Its score is by how much another "
     "team beats the label, for a simple model that never saw the ticket.",

@@ -55,7 +55,11 @@ class Beside:
 
 
 def panel(
-    title: str | Text, body: RenderableType, note: str | Text = "", padding: int = 1
+    title: str | Text,
+    body: RenderableType,
+    note: str | Text = "",
+    padding: int = 1,
+    note_left: bool = False,
 ) -> Panel:
     # Titles are markup to a Panel unless they are Text, and their base style hides their spans.
     return Panel(
@@ -64,7 +68,7 @@ def panel(
         title=Text.assemble(Text.assemble(title, style="default bold")),
         title_align="left",
         subtitle=Text.assemble(Text.assemble(note, style="muted")) or None,
-        subtitle_align="right",
+        subtitle_align="left" if note_left else "right",
         border_style="faint",
         padding=(0, padding),
     )
@@ -109,10 +113,10 @@ def key_hints(hints: Iterable[tuple[str, str]]) -> Text:
     return Text("  ").join(Text.assemble((key, "key"), " ", does) for key, does in hints)
 
 
-def with_keys(sentence: str, style: str = "") -> Text:
+def with_keys(sentence: str, style: str = "", keys: str = "key") -> Text:
     """Our own sentence, with each `key` in backticks shown as a key. Not for users' text."""
     parts = sentence.split("`")
-    return Text.assemble(*((part, "key" if n % 2 else style) for n, part in enumerate(parts)))
+    return Text.assemble(*((part, keys if n % 2 else style) for n, part in enumerate(parts)))
 
 
 def table(

@@ -21,6 +21,7 @@ STYLES = {
     "run4": "color(103)",
     "run5": "color(137)",
     "run6": "color(66)",
+    "keyword": "color(134)",  # of Python, in a listing
     "plain": "default",
     "title": "bold",  # also all that stands out and is no error: a stop, a caution
     "muted": "color(244)",

@@ -38,9 +38,7 @@ def test_the_mask_shown_is_the_mask_used(state):
 
 def test_only_train_mode_makes_the_score_wobble(dataset, state):
     questioner, valid = Questioner(state.kept), corpus_of(dataset, QUICK).valid
-    steady, wobbly = (
-        {a.mean_loss for a in questioner.scores(valid, 3, mode)} for mode in (False, True)
-    )
+    steady, wobbly = (set(questioner.scores(valid, 3, mode).losses) for mode in (False, True))
     assert (steady, len(wobbly)) == ({state.history.best.valid_loss}, 3)
 
 
@@ -69,8 +67,8 @@ def test_tickets_come_by_loss_and_filters_combine(state, inspector):
 
 def test_the_words_that_push_are_the_teams_own(state, inspector):
     surest = int(state.answers[state.kept.epoch - 1].confidence.argmax())
-    team, pushes = inspector.pushing_words(state.kept, surest)
-    assert pushes[0][0] in TOPICS[team].split()
+    pushes = inspector.pushing_words(state.kept, surest)
+    assert pushes.words[0][0] in TOPICS[pushes.team].split()
 
 
 @pytest.mark.parametrize("teams", [2, 3])

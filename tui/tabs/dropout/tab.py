@@ -1,28 +1,43 @@
 """The Dropout tab: which neurons sat out this pass, and what that does to the answer."""
 
-from collections.abc import Sequence
-
 from rich.console import RenderableType
-from rich.padding import Padding
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 
-from ticketlab.core.passes import Questioner, by_doubt
-from ticketlab.core.routing import TrainedRouter
-from ticketlab.core.training.measuring import Answers
+from ticketlab.core.passes import by_doubt
 from ticketlab.tui.state.asked_ticket import Reading
+from ticketlab.tui.state.background import Remembered
 from ticketlab.tui.state.lab import Lab
 from ticketlab.tui.tabs.base import Tab
 from ticketlab.tui.tabs.dropout import neurons
-from ticketlab.tui.views.modes import NO_ROUTER
+from ticketlab.tui.tabs.dropout.scores import BothModes, scores_panel, scores_sentence
+from ticketlab.tui.tabs.frame import no_answer
+from ticketlab.tui.views.chrome import Hints
+from ticketlab.tui.views.formatting import plain
+from ticketlab.tui.views.help import Help
 from ticketlab.tui.views.shapes import panel, with_keys
 from ticketlab.tui.widgets.canvas import Canvas
 from ticketlab.tui.widgets.cursor import Cursor
 from ticketlab.tui.widgets.keys import cursor_keys
 
-_TIMES = 5
 _THE_FIX = "The fix: call model.eval() in the code that loads the model."
+_HELP = Help(
+    "Dropout",
+    "The grid is the hidden layer in one real pass of the ticket: · is a neuron that stays "
+    "silent for it, ■ one that is active, and × one that dropout switched off.\n\n"
+    "Below it are the strongest neurons before and after dropout, and each team's probability "
+    "(✓ right, ✗ wrong). The histogram has 200 passes in train mode: how likely each finds the "
+    "team of eval mode, whose one answer is at ↑. A flip is a pass that picks another team.",
+    [
+        ("m  a", "Train or eval mode; a new pass"),
+        ("↑ ↓  t", "Another validation ticket, from the most doubtful; type your own"),
+        ("[ ]", "Try another p on the same weights"),
+        ("e  esc", "Score all validation tickets in both modes; put the scores away"),
+    ],
+    ["dropout", "train mode", "eval mode", "hidden", "pass", "word dropout", "loss", "accuracy"],
+)
 
 
 class DropoutTab(Tab):
@@ -30,24 +45,17 @@ class DropoutTab(Tab):
         *cursor_keys(),
         Binding("left_square_bracket", "dropout(-0.1)"),
         Binding("right_square_bracket", "dropout(0.1)"),
-        Binding("e", "measure"),
-    ]
-    HINTS = [
-        ("m", "mode"),
-        ("a", "new pass"),
-        ("↑↓", "ticket"),
-        ("t", "type one"),
-        ("[ ]", "p"),
-        ("e", "score all"),
-        ("space", "step"),
+        Binding("e", "score"),
+        Binding("escape", "put_scores_away"),
     ]
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        self._cursor = Cursor()
-        self._order: tuple[TrainedRouter, list[int]] | None = None
-        self._scores: tuple[Questioner, dict[bool, Sequence[Answers]]] | None = None
-        self._measurings = 0
+        self._cursor, self._moved = Cursor(), False
+        self._by_doubt = Remembered[list[int]](lab.compute)
+        self._scores = Remembered[BothModes](lab.compute)
+        self._scorings = 0
+        self._scored: tuple[object, ...] = ()  # what the lab was asking when `e` was pressed
 
     def compose(self) -> ComposeResult:
         yield Canvas("neurons")
@@ -58,60 +66,99 @@ class DropoutTab(Tab):
         yield Canvas("scores")
         yield Canvas("notice")
 
+    def hints(self) -> Hints:
+        usual = [("m", "mode"), ("a", "new pass"), ("↑↓", "ticket"), ("[ ]", "p")]
+        if self._shows_scores:
+            return [("e", "score again"), ("esc", "back"), *usual]
+        return [*usual, ("e", "score all"), ("t", "type a ticket"), ("space", "step")]
+
+    def explain(self) -> Help:
+        return _HELP
+
     def showing(self) -> set[str]:
         return {"Answers"}
 
+    def ready(self) -> bool:
+        self._follow_the_cursor()
+        return not (self._by_doubt.working or self.lab.asked.working)
+
     def draw(self) -> None:
-        reading, train_mode = self.lab.asked.reading(), self.lab.asked.train_mode
-        self.say(_sentence(reading, train_mode))
+        self._follow_the_cursor()
+        reading, both = self.lab.asked.latest, self._both_modes()
+        self.set_class(self._shows_scores, "-scored")
+        self.set_class(reading is None, "-unasked")
         if reading is None:
-            self.show("neurons", lambda: panel("Hidden layer", with_keys(NO_ROUTER, "muted")))
-            for canvas in "scaling", "teams", "spread", "scores":
-                self.show(canvas, str)
+            self.show("neurons", lambda: panel("Hidden layer", no_answer(self.lab)))
+            self.say("")
             return
-        self.show("neurons", lambda: neurons.grid_panel(reading, train_mode))
-        self.show("scaling", lambda: neurons.scaling_panel(reading, train_mode))
+        self.show("neurons", lambda: neurons.grid_panel(reading))
+        self.show("scaling", lambda: neurons.scaling_panel(reading))
         self.show("teams", lambda: neurons.teams_panel(reading))
         self.show("spread", lambda: neurons.spread_panel(reading))
-        self.show("scores", self._scores_view)
+        self.show("scores", lambda: scores_panel(both) if both else self._no_scores())
+        self.say(scores_sentence(both) if both else _sentence(reading))
 
-    def _scores_view(self) -> RenderableType:
-        if self._scores and self._scores[0] is self.lab.asked.questioner():
-            return neurons.scores_view(self._scores[1])
-        invitation = "`e` scores all the validation tickets several times in each mode."
-        return Padding(with_keys(invitation, "muted"), (0, 1))
+    @property
+    def _asking(self) -> tuple[object, ...]:
+        asked = self.lab.asked
+        return asked.router, asked.askings
+
+    @property
+    def _shows_scores(self) -> bool:
+        """Until the next question, so that its answer is not hidden behind them."""
+        return self._scored == self._asking
+
+    def _both_modes(self) -> BothModes | None:
+        asked, plan = self.lab.asked, self.lab.plan
+        if not (self._shows_scores and asked.router and plan):
+            return None
+        inputs = asked.router, asked.dropout, plan.corpus.valid, self._scorings
+        return self._scores.get(BothModes.of, *inputs)
+
+    def _no_scores(self) -> RenderableType:
+        said = with_keys("`e` scores them five times in each mode.", "muted")
+        if self._shows_scores:
+            error = self._scores.error
+            said = Text(plain(str(error)), "bad") if error else Text("Scoring…", "muted")
+        return panel("All the validation tickets", said)
+
+    def _follow_the_cursor(self) -> None:
+        router, plan = self.lab.asked.router, self.lab.plan
+        if self._moved and router and plan:
+            rows = self._by_doubt.get(by_doubt, router, plan.corpus.valid)
+            if rows:
+                ticket = plan.dataset.valid[rows[self._cursor.within(len(rows))]]
+                self.lab.asked.choose(ticket.text, ticket.team)
+                self._moved = False
 
     def action_move(self, rows: int, pages: int = 0) -> None:
         """Through the validation tickets, from the most doubtful to the surest."""
-        router, plan = self.lab.asked.router, self.lab.plan
-        if router and plan:
-            if not self._order or self._order[0] is not router:
-                self._order = router, by_doubt(router, plan.corpus.valid)
+        if self.lab.asked.router:
             self._cursor.move(rows, pages)
-            row = self._order[1][self._cursor.within(len(plan.dataset.valid))]
-            self.lab.asked.choose(plan.dataset.valid[row].text)
+            self._moved = True
 
     def action_dropout(self, by: float) -> None:
         self.lab.asked.change_dropout(by)
 
-    def action_measure(self) -> None:
-        shown, plan = self.lab.asked.questioner(), self.lab.plan
-        if shown and plan:
-            self._measurings += 1
-            own = Questioner(shown.router, shown.dropout, self._measurings)  # for the other thread
-            self.lab.compute(
-                lambda: {
-                    mode: own.scores(plan.corpus.valid, _TIMES, mode) for mode in (True, False)
-                },
-                lambda scores: setattr(self, "_scores", (shown, scores)),
-            )
+    def action_score(self) -> None:
+        if self.lab.asked.router:
+            self._scored, self._scorings = self._asking, self._scorings + 1
+
+    def action_put_scores_away(self) -> None:
+        self._scored = ()
 
 
-def _sentence(reading: Reading | None, train_mode: bool) -> str:
-    if reading is None:
-        return ""
+def _sentence(reading: Reading) -> str:
+    if not reading.train_mode and reading.varies:
+        return f"Your predict leaves dropout on, so one ticket gets many answers.\n{_THE_FIX}"
+    if not reading.dropout and reading.varies:
+        return f"No neuron is dropped, but word dropout hides other words each pass.\n{_THE_FIX}"
     if not reading.dropout:
-        return f"With p 0 no neuron is dropped in either mode. `]` raises it.\n{_THE_FIX}"
-    if train_mode:
+        has_a_layer = len(reading.passes[0].before) > 0
+        return "With p 0 no neuron is dropped in either mode." + " `]` raises it." * has_a_layer
+    if reading.train_mode:
         return f"Each pass drops other neurons, so one ticket gets many answers.\n{_THE_FIX}"
-    return f"No neuron is dropped, so each pass is the same. `m` shows the bug.\n{_THE_FIX}"
+    return (
+        "No neuron is dropped in eval mode, so each pass is the same.\n"
+        "`m` shows the bug: a router that was left in train mode."
+    )

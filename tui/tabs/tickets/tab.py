@@ -8,56 +8,35 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from ticketlab.core.analysis.inspection import Filter, Inspector
+from ticketlab.core.analysis.inspection import Filter, Inspector, Pushes
 from ticketlab.core.errors import LabError
+from ticketlab.core.kinds import Value
 from ticketlab.core.preparing.plan import Plan
-from ticketlab.core.suspects import Suspect, find_suspects, usual_number
-from ticketlab.core.tickets import Dataset, Ticket, gist
+from ticketlab.core.tickets import Ticket, gist
 from ticketlab.core.training.measuring import Answers
 from ticketlab.core.variants import Variant
 from ticketlab.tui.dialogs.pages import TicketPage
 from ticketlab.tui.dialogs.prompt import Prompt
+from ticketlab.tui.state.background import Remembered
 from ticketlab.tui.state.lab import Lab
 from ticketlab.tui.tabs.base import Tab
-from ticketlab.tui.tabs.tickets import inspection
+from ticketlab.tui.tabs.frame import why_no_router
+from ticketlab.tui.tabs.tickets import wrong_labels
+from ticketlab.tui.tabs.tickets.by_loss import loss_panel, tickets_table
+from ticketlab.tui.tabs.tickets.mistakes import mistakes_view
+from ticketlab.tui.tabs.tickets.unsure import unsure_view
+from ticketlab.tui.tabs.tickets.views import VIEWS
 from ticketlab.tui.views.chrome import Hints
 from ticketlab.tui.views.formatting import plain, quoted
-from ticketlab.tui.views.shapes import Beside, Fitted, Stacked, lines, panel, with_keys
-from ticketlab.tui.views.suspects import suspects_table
+from ticketlab.tui.views.help import Help
+from ticketlab.tui.views.names import short_names
+from ticketlab.tui.views.shapes import Fitted, Stacked, lines, panel, with_keys
+from ticketlab.tui.views.threshold import threshold_sentence
 from ticketlab.tui.widgets.canvas import Canvas
 from ticketlab.tui.widgets.cursor import Cursor
 from ticketlab.tui.widgets.keys import cursor_keys
 
-_REVIEW = ("←→", "epoch")
-VIEWS: dict[str, tuple[str, Hints]] = {
-    "By loss": (
-        "The loss has no ceiling, so a few sure mistakes can make up much of the mean.",
-        [
-            ("↑↓", "ticket"),
-            ("w", "wrong"),
-            ("f", "team"),
-            ("/", "text"),
-            ("enter", "dropout"),
-            _REVIEW,
-        ],
-    ),
-    "Best and now": (
-        "After the best epoch, watch how sure the wrong answers are, not only how many.",
-        [_REVIEW, ("space", "step"), ("c", "carry on")],
-    ),
-    "Unsure": (
-        "A person can catch a mistake only if the router is unsure of it.",
-        [("[ ]", "threshold"), _REVIEW, ("space", "step"), ("c", "carry on")],
-    ),
-    "Memorising": (
-        "These training labels are wrong on purpose. Only memorising can repeat them.",
-        [_REVIEW, ("space", "step"), ("c", "carry on")],
-    ),
-    "Suspects": (
-        "Each was judged by a model that had not seen it. Your file never changes.",
-        [("↑↓", "ticket"), ("[ ]", "how many"), ("x", "train without them")],
-    ),
-}
+_USUAL_THRESHOLD = 0.8
 
 
 class TicketsTab(Tab):
@@ -72,18 +51,20 @@ class TicketsTab(Tab):
         Binding("i", "in_full"),
         Binding("left_square_bracket", "adjust(-1)"),
         Binding("right_square_bracket", "adjust(1)"),
-        Binding("x", "train_without"),
+        Binding("k", "keep_threshold"),
+        Binding("x", "train_again"),
     ]
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self._view = next(iter(VIEWS))
         self._cursors = {view: Cursor() for view in VIEWS}
-        self._filter, self._unsure_below = Filter(), 0.8
+        self._filter = Filter()
+        self._threshold: float | None = None  # None until the user chooses one
         self._inspected: tuple[Plan, Inspector] | None = None
-        self._suspects_of: Dataset | None = None
-        self._suspects: list[Suspect] | LabError | None = None
-        self._leave_out = 0
+        self._pushes = Remembered[Pushes](lab.compute)
+        self._suspects = Remembered[wrong_labels.Suspects](lab.compute)
+        self._stored_threshold = Remembered[float](lab.compute)
 
     def compose(self) -> ComposeResult:
         yield Canvas("views")
@@ -91,40 +72,60 @@ class TicketsTab(Tab):
         yield Canvas("notice")
 
     def hints(self) -> Hints:
-        return [("v", "view"), *VIEWS[self._view][1]]
+        if self._nothing_planted:
+            return [("v", "view"), ("x", "train with noisy labels")]
+        return [("v", "view"), *VIEWS[self._view].hints]
+
+    def explain(self) -> Help:
+        view = VIEWS[self._view]
+        keys = [("v  V", "The next view; the one before"), *view.keys]
+        return Help(f"Tickets, {self._view.lower()}", view.about, keys, view.terms)
 
     def showing(self) -> set[str]:
         return {self._view}
+
+    def ready(self) -> bool:
+        if self._view == "By loss" and (row := self._chosen_row()) is not None:
+            return self._pushing_words(row) is not None or not self._pushes.working
+        return True
 
     def draw(self) -> None:
         names = (Text(f" {v} ", "bold underline" if v == self._view else "muted") for v in VIEWS)
         self.show("views", lambda: lines(Text.assemble((" v ", "key"), *names)))
         self.show("body", self._body)
-        self.say(VIEWS[self._view][0])
+        self.say("" if self._nothing_planted else VIEWS[self._view].sentence)
+
+    @property
+    def _nothing_planted(self) -> bool:
+        plan = self.lab.plan
+        return self._view == "Memorising" and plan is not None and not len(plan.corpus.planted)
 
     def _body(self) -> RenderableType:
-        plan, shown, epochs = self.lab.plan, self.lab.playback.shown, self._epochs()
-        if plan and self._view == "Suspects":
-            return self._suspects_view(plan.labelled)
-        if not (plan and epochs and shown.best and shown.last):
-            why = "Replaying the run…" if shown.best else "`space` trains an epoch to look at."
-            return panel(self._view, with_keys(why, "muted"))
-        inspector, best, now = self._inspector(plan), shown.best, shown.last
-        both = {
-            f"best: epoch {best.epoch}": epochs[best.epoch - 1],
-            f"now: epoch {now.epoch}": epochs[-1],
-        }
-        if self._view == "By loss":
-            return Fitted(lambda _width, height: self._by_loss(inspector, epochs, height))
-        if self._view == "Best and now":
-            sides = (inspection.mistakes_panel(inspector, a, name) for name, a in both.items())
-            return Stacked(panel("Mistakes", inspection.best_and_now(best, now)), Beside(*sides))
-        if self._view == "Unsure":
-            return inspection.triage_panel(inspector, both, self._unsure_below)
-        if not len(plan.corpus.planted):
-            why = "These tickets list no planted wrong labels. Suspects (`v`) works on any tickets."
-            return panel(self._view, with_keys(why, "muted"))
-        return inspection.memorising_panel(shown, len(plan.corpus.planted))
+        plan, playback, epochs = self.lab.plan, self.lab.playback, self._epochs()
+        best, now = playback.shown.best, playback.shown.last
+        if self._view == "Suspects":
+            if suspects := self._found_suspects():
+                return wrong_labels.suspects_view(suspects, self._cursors["Suspects"])
+            why = self._suspects.error or "Judging each training ticket…"
+            return panel("Suspects", Text(plain(str(why)), "muted"))
+        if self._nothing_planted:
+            return wrong_labels.nothing_planted()
+        if not (plan and epochs and best and now):
+            return panel(self._view, with_keys(why_no_router(self.lab), "muted"))
+        inspector = self._inspector(plan)
+        sides = [
+            (f"best: epoch {best.epoch}", best, epochs[best.epoch - 1]),
+            (f"now: epoch {now.epoch}", now, epochs[-1]),
+        ]
+        match self._view:
+            case "By loss":
+                return Fitted(lambda _width, height: self._by_loss(inspector, epochs, height))
+            case "Best and now":
+                return mistakes_view(inspector, *sides)
+            case "Unsure":
+                answers = {heading: answers for heading, _, answers in sides}
+                return unsure_view(inspector, answers, self._unsure_below)
+        return wrong_labels.memorising_view(playback.history, now.epoch, len(plan.corpus.planted))
 
     def _epochs(self) -> Sequence[Answers]:
         """The answers up to the epoch under review; none while a reopened run is replayed."""
@@ -141,48 +142,44 @@ class TicketsTab(Tab):
         list_height = height - max(8, min(10, height // 2), height // 4)
         page, chosen = self._cursors["By loss"].page(len(rows), list_height - 3)
         on_page = rows[page.start : page.stop].tolist()
-        filters = ["wrong only"] * only.wrong_only + [plain(only.team or "", 20)]
-        filters.append(quoted(only.text, 20) if only.text else "")
+        team = short_names(inspector.teams, 20).get(only.team or "")
+        filters = ["wrong only" * only.wrong_only, team, only.text and quoted(only.text, 20)]
         title = " · ".join(filter(None, [f"{len(rows):,} of {len(inspector.tickets):,}", *filters]))
         listing = Fitted(
-            lambda width, _: inspection.tickets_table(inspector, epochs[-1], on_page, chosen, width)
+            lambda width, _: tickets_table(inspector, epochs[-1], on_page, width, chosen)
         )
         detail = panel("Ticket", Text("No ticket passes the filters.", "muted"))
         if on_page:
-            detail = inspection.loss_panel(inspector, epochs, on_page[chosen], self.lab.state.kept)
+            pushes = self._pushing_words(on_page[chosen]) or self._pushes.error
+            detail = loss_panel(inspector, epochs, on_page[chosen], pushes)
         return Stacked(panel(f"Validation tickets: {title}", listing), detail, list_height)
 
-    def _suspects_view(self, dataset: Dataset) -> RenderableType:
-        if self._suspects_of is not dataset:
-            self._suspects_of, self._suspects = dataset, None
-            self.lab.compute(lambda: _find(dataset), self._found, self._not_found)
-        suspects = self._suspects
-        if not isinstance(suspects, list):
-            return panel(
-                "Suspects", Text(str(suspects or "Judging each training ticket…"), "muted")
-            )
+    def _pushing_words(self, row: int) -> Pushes | None:
+        plan, kept = self.lab.plan, self.lab.state.kept
+        if not (plan and kept):
+            return None
+        return self._pushes.get(Inspector.pushing_words, self._inspector(plan), kept, row)
 
-        def draw(width: int, height: int) -> Stacked:
-            page, chosen = self._cursors["Suspects"].page(self._leave_out or 1, height - 10)
-            on_page = suspects[page.start : page.stop]
-            listing = suspects_table(on_page, width - 4, page.start, chosen)
-            title = f"The {self._leave_out:,} likeliest wrong labels of {len(dataset.train):,}"
-            detail = inspection.ticket_panel(on_page[chosen].ticket, lambda _width: [])
-            return Stacked(panel(title, listing), detail, height - 7)
+    def _found_suspects(self) -> wrong_labels.Suspects | None:
+        if plan := self.lab.plan:
+            has_noise = plan.settings.label_noise > 0
+            return self._suspects.get(wrong_labels.Suspects.of, plan.labelled, has_noise)
+        return None
 
-        return Fitted(draw)
-
-    def _found(self, found: tuple[Dataset, list[Suspect], int]) -> None:
-        if found[0] is self._suspects_of:
-            _, self._suspects, self._leave_out = found
-
-    def _not_found(self, error: LabError) -> None:
-        self._suspects = error
+    @property
+    def _unsure_below(self) -> float:
+        if self._threshold is not None:
+            return self._threshold
+        store, run_id = self.lab.store, self.lab.state.run_id
+        stored = run_id and self._stored_threshold.get(
+            lambda id: store.find(id).threshold(), run_id
+        )
+        return stored or _USUAL_THRESHOLD
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("wrong_only", "filter_team", "filter_text", "ask"):
             return self._view == "By loss"
-        return action != "train_without" or self._view == "Suspects"
+        return action != "keep_threshold" or self._view == "Unsure"
 
     def action_move(self, rows: int, pages: int = 0) -> None:
         self._cursors[self._view].move(rows, pages)
@@ -204,34 +201,39 @@ class TicketsTab(Tab):
 
     def action_filter_team(self) -> None:
         teams = self.lab.plan.dataset.teams if self.lab.plan else ()
+        short = short_names(teams, 30)
 
         def use(typed: str) -> None:
             named = [team for team in teams if gist(team) == gist(typed)]
             named = named or [team for team in teams if gist(typed) in gist(team)]
             if typed.strip() and len(named) != 1:
-                raise LabError(f"Which do you mean? {', '.join(named or teams)}")
+                raise LabError(
+                    f"Which do you mean? {', '.join(map(short.__getitem__, named or teams))}"
+                )
             self._use(replace(self._filter, team=named[0] if typed.strip() else None))
 
-        advice = plain(f"Part of a name, or nothing for all: {', '.join(teams)}", 140)
+        advice = plain(f"Part of a name, or nothing for all: {', '.join(short.values())}", 140)
         self.app.push_screen(Prompt(self.lab, "Tickets of the team", advice, use))
 
     def _use(self, only: Filter) -> None:
         self._filter = only
         self._cursors["By loss"].to(0)
 
+    def _chosen_row(self) -> int | None:
+        plan, epochs = self.lab.plan, self._epochs()
+        rows = self._inspector(plan).by_loss(epochs[-1], self._filter) if plan and epochs else ()
+        return int(rows[self._cursors["By loss"].within(len(rows))]) if len(rows) else None
+
     def _chosen(self) -> Ticket | None:
-        cursor, plan, epochs = self._cursors[self._view], self.lab.plan, self._epochs()
-        if self._view == "Suspects" and isinstance(self._suspects, list):
-            return self._suspects[cursor.within(self._leave_out)].ticket
-        if self._view == "By loss" and plan and epochs:
-            inspector = self._inspector(plan)
-            if len(rows := inspector.by_loss(epochs[-1], self._filter)):
-                return inspector.tickets[int(rows[cursor.within(len(rows))])]
+        if self._view == "Suspects" and (suspects := self._found_suspects()):
+            return suspects.ranked[self._cursors["Suspects"].within(suspects.leave_out)].ticket
+        if self._view == "By loss" and self.lab.plan and (row := self._chosen_row()) is not None:
+            return self.lab.plan.dataset.valid[row]
         return None
 
     def action_ask(self) -> None:
         if ticket := self._chosen():
-            self.lab.asked.choose(ticket.text)
+            self.lab.asked.choose(ticket.text, ticket.team)
             self.lab.host.go_to_tab("Dropout")
 
     def action_in_full(self) -> None:
@@ -241,17 +243,24 @@ class TicketsTab(Tab):
     def action_adjust(self, by: int) -> None:
         if self._view == "Unsure":
             step = 0.01 if self._unsure_below + by * 0.001 > 0.95 else 0.05
-            self._unsure_below = round(min(max(self._unsure_below + by * step, 0), 1), 2)
-        elif self._view == "Suspects" and isinstance(self._suspects, list):
-            most = max(1, len(self._suspects) // 2)
-            self._leave_out = min(max(self._leave_out + 10 * by, 1), most)
+            self._threshold = round(min(max(self._unsure_below + by * step, 0), 1), 2)
+        elif self._view == "Suspects" and (suspects := self._found_suspects()):
+            suspects.adjust(by)
 
-    def action_train_without(self) -> None:
-        if isinstance(self._suspects, list) and self._leave_out:
-            settings = self.lab.settings.changed({"without_suspects": self._leave_out})
-            self.lab.try_against_plain(Variant(settings.changed({"augment": "none"})))
+    def action_keep_threshold(self) -> None:
+        lab, run_id, threshold = self.lab, self.lab.state.run_id, self._unsure_below
+        if run_id is None:
+            raise LabError("There is no saved run to keep the threshold with.")
 
+        def kept(_: None) -> None:
+            lab.hint = f"{threshold_sentence(run_id, threshold)} ticketlab route uses that."
 
-def _find(dataset: Dataset) -> tuple[Dataset, list[Suspect], int]:
-    suspects = find_suspects(dataset)
-    return dataset, suspects, max(1, usual_number(suspects))
+        lab.compute(lambda: lab.store.find(run_id).keep_threshold(threshold), kept)
+
+    def action_train_again(self) -> None:
+        lab = self.lab
+        if self._nothing_planted:
+            lab.open_variant(lab.variant.changed(label_noise=wrong_labels.NOISE_TO_TRY))
+        elif self._view == "Suspects" and (suspects := self._found_suspects()):
+            changes: dict[str, Value] = {"without_suspects": suspects.leave_out, "augment": "none"}
+            lab.try_against_plain(Variant(lab.settings.changed(changes), code=lab.request.code))

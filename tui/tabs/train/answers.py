@@ -1,55 +1,64 @@
 """The Train tab's dropout panel: one ticket, asked five times."""
 
-from typing import TYPE_CHECKING
-
 from rich.panel import Panel
 from rich.text import Text
 
-from ticketlab.tui.views.formatting import count, number, plain, quoted
-from ticketlab.tui.views.modes import NO_ROUTER, mode_name
+from ticketlab.core.settings import Settings
+from ticketlab.tui.state.asked_ticket import Reading
+from ticketlab.tui.state.lab import Lab
+from ticketlab.tui.tabs.frame import no_answer
+from ticketlab.tui.views.formatting import number
+from ticketlab.tui.views.modes import MARKS, mode_name, ticket_line
+from ticketlab.tui.views.names import short_names
 from ticketlab.tui.views.shapes import Fitted, bar, cell, lines, panel, with_keys
 
-if TYPE_CHECKING:
-    from ticketlab.tui.state.asked_ticket import AskedTicket, Reading
+_TITLE = "Same ticket, five times · "
 
 
-def answers_panel(asked: "AskedTicket") -> Panel:
-    title = Text.assemble("Same ticket, five times · ", mode_name(asked.train_mode))
-    reading = asked.reading()
+def answers_panel(lab: Lab) -> Panel:
+    asked, reading = lab.asked, lab.asked.latest
+    title = Text.assemble(_TITLE, mode_name(asked.train_mode))
     if reading is None:
-        return panel(title, with_keys(NO_ROUTER, "muted"))
-
-    def draw(width: int, height: int) -> Text:
-        each = (width + 1) // len(reading.passes)
-        answers, bars = Text(), Text()
-        for one in reading.passes:
-            style = "" if one.team == reading.spread.steady.team else "bad"
-            team = plain(reading.teams[one.team], max(2, each - 7))
-            answers += (
-                cell(Text(f"{team} {number(one.probability, 3)}", f"{style}"), each - 1) + " "
-            )
-            bars += bar(one.probability, min(20, each - 2), style or "good")
-            bars += " " * (each - min(20, each - 2))
-        answers.rstrip()
-        bars.rstrip()
-        roomy = [bars] if height > 3 else []
-        ticket = Text(quoted(reading.text, width - 2), "italic")
-        return lines(ticket, answers, *roomy, with_keys(_verdict(reading, asked.train_mode)))
-
-    title += f" · weights of epoch {reading.epoch}"
-    if asked.router and reading.dropout != asked.router.model.dropout:
+        return panel(title, no_answer(lab))
+    title += f" · weights of epoch {reading.question.router.epoch}"
+    if not reading.is_own_dropout:
         title += f" · p {reading.dropout:g}"
-    return panel(title, Fitted(draw), with_keys("`a` ask again  `t` your own ticket"))
+    verdict = with_keys(
+        "Asking the router…" if asked.working else _verdict(reading, lab.settings), "plain"
+    )
+    return panel(title, Fitted(lambda width, _: _answers(reading, width)), verdict, note_left=True)
 
 
-def _verdict(reading: "Reading", train_mode: bool) -> str:
+def _answers(reading: Reading, width: int) -> Text:
+    each = (width + 1) // len(reading.passes)
+    names, room = short_names(reading.teams, each - 7), min(20, each - 6)
+    answers, bars = [], []
+    for one in reading.passes:
+        mark, style = MARKS[reading.is_right(one.team)]
+        answers.append(f"{names[reading.teams[one.team]]} {number(one.probability, 3)}")
+        differs = reading.train_mode and one.team != reading.spread.steady.team
+        sure = bar(one.probability, room, style)
+        bars.append(Text.assemble((mark, style), " ", sure, (" ≠" * differs, "train")))
+    rows = (Text(" ").join(cell(part, each - 1) for part in row) for row in (answers, bars))
+    question = reading.question
+    return lines(ticket_line(question.text, question.right_team, reading.teams, width), *rows)
+
+
+def _verdict(reading: Reading, settings: Settings) -> str:
+    """Judged from the answers, since a student's own code may have dropout on in either mode."""
     if not reading.knows_a_word:
         return "The router knows none of these words, so its answer means little."
-    if not reading.dropout:
-        return "Nothing varies: with dropout 0, train mode switches no neuron off."
-    if not train_mode:
-        return "The same answer every time: dropout is off. `m` turns it on."
-    teams = count(len({one.team for one in reading.passes}), "team")
+    if not reading.train_mode and reading.varies:
+        return "Different answers from your predict: it needs network.eval()."
+    dropout = "dropout" if reading.dropout else "word dropout"
+    if not reading.varies:
+        if not (reading.dropout or settings.word_dropout):
+            return "Nothing varies: with dropout 0, train mode switches no neuron off."
+        if reading.train_mode:
+            return "Dropout is on, but it changed nothing this time. `a` asks again."
+        return f"The same answer every time: {dropout} is off. `m` turns it on."
     if len({(one.team, round(one.probability, 3)) for one in reading.passes}) == 1:
         return "Dropout is on, but the router is so sure that three decimals hide it."
-    return f"Different answers: dropout is on. {len(reading.passes)} passes, {teams}."
+    if any(one.team != reading.spread.steady.team for one in reading.passes):
+        return f"Different answers: {dropout} is on. ≠: not the team of eval mode."
+    return f"Different answers: {dropout} is on. `a` asks again."

@@ -1,40 +1,43 @@
 """The Train tab: curves, patience and the dropout panel."""
 
+import math
+
 from rich.console import RenderableType
 from rich.padding import Padding
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
+from ticketlab.core.analysis.coverage import Coverage
 from ticketlab.core.training.history import Ending
+from ticketlab.tui.state.lab import Lab
 from ticketlab.tui.tabs.base import Tab
-from ticketlab.tui.tabs.frame import problem
+from ticketlab.tui.tabs.frame import notice, problem
 from ticketlab.tui.tabs.train.answers import answers_panel
+from ticketlab.tui.tabs.train.help import train_help
+from ticketlab.tui.tabs.train.meaning import after_the_stop, meaning
+from ticketlab.tui.tabs.train.patience import patience_panel
+from ticketlab.tui.tabs.train.readouts import epochs_panel, readouts_panel
+from ticketlab.tui.tabs.train.welcome import welcome_panel
 from ticketlab.tui.views.chrome import Hints
-from ticketlab.tui.views.curves import KINDS, chart_panel, chart_title
+from ticketlab.tui.views.coverage import coverage_sentence
+from ticketlab.tui.views.curves import KINDS, chart_panel
 from ticketlab.tui.views.formatting import plain
-from ticketlab.tui.views.readouts import epochs_panel, patience_panel, readouts_panel
-from ticketlab.tui.views.sentences import ending_lines, meaning
-from ticketlab.tui.views.shapes import lines, panel, with_keys
+from ticketlab.tui.views.help import Help
+from ticketlab.tui.views.sentences import ending_lines
+from ticketlab.tui.views.shapes import Stacked, lines, with_keys
 from ticketlab.tui.widgets.canvas import Canvas
-
-_EMPTY = {
-    "Loss": "A network will learn to send each support ticket to the right team.\n\n"
-    "After each epoch, this chart shows its loss on the tickets that it trains on, and on "
-    "tickets that it has never seen. Watch the two part.",
-    "Gap": "How much worse the router does on new tickets than on its training tickets.",
-    "Accuracy": "The share of tickets sent to the right team. It hides the overfitting.",
-    "Confidence": "How sure the router is of its right answers, and of its wrong ones.",
-}
 
 
 class TrainTab(Tab):
     BINDINGS = [Binding("v", "next_chart"), Binding("l", "log_scale")]
-    _kind = 0
+    _kind = KINDS[0]
     _log = False
 
     def compose(self) -> ComposeResult:
-        with Horizontal():
+        yield Canvas("welcome")
+        with Horizontal(id="figures"):
             with Vertical():
                 yield Canvas("chart")
                 yield Canvas("second-chart")
@@ -47,51 +50,79 @@ class TrainTab(Tab):
 
     def hints(self) -> Hints:
         playback = self.lab.playback
-        first = [("space", "step"), ("p", "play"), ("←→", "review")]
+        first = [("space", "step"), ("p", "play")]
         if playback.playing:
-            first = [("p", "pause"), ("+-", "pace"), ("←→", "review")]
+            first = [("p", "pause"), ("+-", "pace")]
         elif not playback.can_go_on:
             stopped = playback.history.ending is Ending.PATIENCE and playback.history.epochs_left
-            first = [("c", "carry on") if stopped else ("r", "restart"), ("←→", "review")]
-        rest = [("m", "train/eval"), ("v", "chart"), ("s", "settings"), ("b", "best"), ("l", "log")]
-        return list(dict.fromkeys([*first, *rest, ("r", "restart"), ("o", "open"), ("d", "data")]))
+            first = [("c", "carry on") if stopped else ("r", "restart")]
+        rest = [("s", "settings"), ("o", "open"), ("d", "data")]
+        if playback.epoch:
+            asking = [("a", "ask again"), ("t", "type a ticket")]
+            first += [("←→", "review"), ("m", "mode"), *asking[: self.lab.asked.train_mode]]
+            rest = [("v", "chart"), rest[0], ("b", "best"), *asking, ("l", "log"), *rest]
+        return list(dict.fromkeys([*first, *rest]))
+
+    def explain(self) -> Help:
+        return train_help(self._kind)
 
     def showing(self) -> set[str]:
-        return {KINDS[self._kind % len(KINDS)], "Answers"}
+        return {self._kind, "Answers"}
+
+    def ready(self) -> bool:
+        return not self.lab.asked.working
 
     def draw(self) -> None:
-        lab, shown = self.lab, self.lab.playback.shown
-        self.show("chart", lambda: self._chart(self._kind))
-        self.show("second-chart", lambda: self._chart(self._kind + 1))
+        lab, whole, epoch = self.lab, self.lab.playback.history, self.lab.playback.epoch
+        shown, asked = lab.playback.shown, lab.asked
+        self.set_class(not epoch, "-untrained")
+        self.set_class(not (epoch or asked.train_mode or asked.chosen), "-unasked")
+        self.show("welcome", lambda: welcome_panel(lab.settings.patience))
+        self.show("chart", lambda: chart_panel(self._kind, whole, epoch, self._log))
+        self.show("second-chart", lambda: chart_panel(self._next_kind, whole, epoch, self._log))
         self.show("patience", lambda: patience_panel(shown))
-        self.show("readouts", lambda: readouts_panel(shown, lab.valid_tickets))
+        self.show("readouts", lambda: readouts_panel(shown, _coverage(lab), self._kind))
         self.show("epochs", lambda: epochs_panel(shown))
-        if shown.ending in (Ending.PATIENCE, Ending.DIVERGED):
-            self.show("notice", self._banner)
-        else:
-            self.say(meaning(shown, lab.teams))
-        self.show("answers", lambda: answers_panel(lab.asked))
+        self.show("answers", lambda: answers_panel(lab))
+        self._draw_notice()
 
-    def action_next_chart(self) -> None:
-        self._kind += 1
-
-    def action_log_scale(self) -> None:
-        self._log = not self._log
+    def _draw_notice(self) -> None:
+        """At the start and at the stop it grows, so that nothing hides the way on."""
+        lab, playback, shown = self.lab, self.lab.playback, self.lab.playback.shown
+        remark = Text(plain(lab.state.remarks[0]) if lab.state.remarks else "")
+        at_the_stop = shown.ending in (Ending.PATIENCE, Ending.DIVERGED)
+        sentence = with_keys(meaning(playback.history, playback.epoch, lab.teams))
+        height, view = 2, notice(lab, remark or sentence)
+        if at_the_stop or not playback.epoch:
+            first = self._banner() if at_the_stop else Padding(sentence, (0, 1))
+            caution = remark or Text(coverage_sentence(_coverage(lab)) * at_the_stop)
+            length = len(problem(lab) or lab.hint or caution)
+            height += min(2, math.ceil(length / max(1, self.app.size.width - 2)))
+            view = Stacked(first, notice(lab, caution), top_height=2)
+        self.query_one("#notice").styles.height = height
+        self.show("notice", lambda: view)
 
     def _banner(self) -> RenderableType:
         playback = self.lab.playback
         headline, then = ending_lines(playback.shown)
-        if playback.reviewing:
-            then += " You carried on from here."
-        elif playback.shown.can_go_on(carry_on=True):
-            then += " Press c to carry on, and watch the loss."
-        else:
-            then += " Press s for the settings."
+        then += " " + after_the_stop(playback.shown, playback.reviewing)
         style = "banner" if playback.shown.ending is Ending.PATIENCE else "alarm"
-        return Padding(lines(headline, plain(problem(self.lab) or then)), (0, 1), style=style)
+        said = lines(Text(headline, "bold"), with_keys(then, keys="bold"))
+        return Padding(said, (0, 1), style=style)
 
-    def _chart(self, number: int) -> RenderableType:
-        kind, playback = KINDS[number % len(KINDS)], self.lab.playback
-        if not playback.epoch:
-            return panel(chart_title(kind), Padding(with_keys(_EMPTY[kind], "muted"), (2, 2)))
-        return chart_panel(kind, playback.history, playback.epoch, self._log)
+    @property
+    def _next_kind(self) -> str:
+        return KINDS[(KINDS.index(self._kind) + 1) % len(KINDS)]
+
+    def action_next_chart(self) -> None:
+        self._kind = self._next_kind
+
+    def action_log_scale(self) -> None:
+        self._log = not self._log
+
+
+def _coverage(lab: Lab) -> Coverage:
+    """A stored run knows its sizes before its tickets are read."""
+    if lab.request.resumed:
+        return Coverage.of_validation(lab.request.resumed.origin.sizes)
+    return Coverage.of_validation(lab.plan.sizes) if lab.plan else Coverage(0)
