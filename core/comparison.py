@@ -5,10 +5,14 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import cached_property
 
+from ticketlab.core.analysis.coverage import Coverage
 from ticketlab.core.comparing.cache import ResultCache
 from ticketlab.core.comparing.executors import OpenPool, this_process
 from ticketlab.core.comparing.results import Baseline, VariantResult
+from ticketlab.core.comparing.sweep_results import Point, SweepResult
+from ticketlab.core.comparing.sweeps import Sweep
 from ticketlab.core.comparing.trainings import Trainings, Watch
 from ticketlab.core.storage.store import Store
 from ticketlab.core.system.limits import DEFAULT_THREADS
@@ -33,11 +37,22 @@ class Comparison:
         """The one to beat: it gets the most tickets right."""
         return min(self.baselines, key=lambda baseline: baseline.wrong, default=None)
 
+    @cached_property
+    def coverage(self) -> Coverage:
+        return Coverage.of(self.dataset.valid, self.dataset.teams)
+
     def result(self, variant: Variant, seeds: int = 1, until_stop: bool = False) -> VariantResult:
         runs = variant.seeded(seeds)
         histories = tuple(self.history(run, until_stop) for run in runs)
         failure = next(filter(None, map(self.failure, runs)), None)
         return VariantResult(variant, histories, failure, until_stop)
+
+    def sweep_result(self, sweep: Sweep, by_accuracy: bool = False) -> SweepResult:
+        points = (
+            Point(value, self.result(variant, sweep.seeds, sweep.until_stop), sweep.at_last)
+            for value, variant in zip(sweep.values, sweep.variants, strict=True)
+        )
+        return SweepResult(sweep, tuple(points), by_accuracy)
 
     def history(self, run: Variant, until_stop: bool = False) -> History:
         """Its best epoch is the one that `train` keeps: none after the stop counts."""
@@ -67,9 +82,9 @@ class Comparison:
         self.baselines = self.baselines or self.cache.baselines()
         if not self.baselines:
             # scikit-learn takes a second to load, and stored baselines need none of it.
-            from ticketlab.core.comparing.baseline import fit_baseline  # noqa: PLC0415
+            from ticketlab.core.comparing.baseline import fit_baselines  # noqa: PLC0415
 
-            self.baselines = [fit_baseline(self.dataset)]
+            self.baselines = fit_baselines(self.dataset)
             self.cache.keep_baselines(self.baselines)
         return self.baselines
 

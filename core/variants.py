@@ -1,9 +1,9 @@
 """What a comparison compares."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import product
+from itertools import product, zip_longest
 from typing import NamedTuple
 
 from ticketlab.core.errors import LabError
@@ -53,11 +53,40 @@ class Variant:
 
     def seeded(self, seeds: int) -> list["Variant"]:
         first, limit = self.settings.seed, 2**32
-        return [self.changed(seed=(first + n) % limit) for n in range(seeds)]
+        return [self, *(self.changed(seed=(first + n) % limit) for n in range(1, seeds))]
 
     def part_of(self, trained: History) -> History:
         """This run's epochs and its stop, out of a training of `endless`."""
         return trained if self.code else trained.until(self.settings.epochs).under(self.settings)
+
+
+@dataclass(frozen=True)
+class Recorded(Variant):
+    """A stored run of a student's code, as its figures alone. It holds no code that could run."""
+
+    name: str = ""
+    history: History = field(default_factory=lambda: History(Settings()))
+
+    __hash__ = Variant.__hash__
+
+    @classmethod
+    def of(cls, name: str, history: History) -> "Recorded":
+        ended = history.settings.changed({"epochs": len(history)})  # so nothing is left to train
+        return cls(history.settings, name=name, history=replace(history, settings=ended))
+
+    @property
+    def endless(self) -> Variant:
+        return self
+
+    @property
+    def without_decay(self) -> Variant:
+        return self
+
+    def seeded(self, seeds: int) -> list[Variant]:
+        return [self]
+
+    def part_of(self, trained: History) -> History:
+        return self.history
 
 
 class Goal(NamedTuple):
@@ -74,8 +103,8 @@ class Goal(NamedTuple):
 
 def goals_by_seed(variants: Sequence[Variant], seeds: int, until_stop: bool) -> list[Goal]:
     """Every variant's first seed comes before any second one, so that a picture fills evenly."""
-    by_seed = zip(*(variant.seeded(seeds) for variant in variants), strict=True)
-    return [Goal(run, until_stop) for runs in by_seed for run in runs]
+    by_seed = zip_longest(*(variant.seeded(seeds) for variant in variants))
+    return [Goal(run, until_stop) for runs in by_seed for run in runs if run]
 
 
 def with_controls(base: Settings, presets: Iterable[str]) -> list[Variant]:

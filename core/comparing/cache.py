@@ -25,7 +25,7 @@ _UNREADABLE = OSError, ValueError, LookupError, TypeError, OverflowError
 class ResultCache:
     """What cannot be read is worked out again. What cannot be written is told in `problem`.
 
-    It holds nothing of a student's code, which may give other figures the next time.
+    It writes nothing for a student's code, of which each edit would leave another file.
     """
 
     def __init__(self, store: Store, dataset: Dataset) -> None:
@@ -34,9 +34,9 @@ class ResultCache:
 
     def history(self, run: Variant) -> History:
         """As many of the run's epochs as a comparison or a stored run has, also past its stop."""
+        stored = self._store.histories(self._dataset, run.settings, run.copies, run.code)
         if run.code:
-            return History(run.settings)
-        stored = self._store.histories(self._dataset, run.settings, run.copies)
+            return next((h for h in stored if h.settings == run.settings), History(run.settings))
         return run.part_of(max([self._compared(run), *stored], key=len))
 
     def keep_history(self, run: Variant, history: History) -> None:

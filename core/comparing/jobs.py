@@ -33,17 +33,20 @@ class Job(NamedTuple):
 def train(dataset: Dataset, job: Job, turns: Turns) -> History:
     """The epochs that were finished, also if the job was dropped half-way."""
 
-    def after_batch(_share: float = 0) -> None:
-        turns.after_batch()
+    def leave_if_dropped() -> None:
         if not job.is_wanted():
             raise CancelledError
+
+    def after_batch(_share: float) -> None:
+        turns.after_batch()
+        leave_if_dropped()
 
     history = History(job.run.settings)
     with _PLANNING:
         plan = make_plan(dataset, job.run.settings, job.run.copies, code=job.run.code)
     with suppress(CancelledError), turns.joined(memory_needed(plan.corpus, plan.settings)):
-        after_batch()
-        with Run.of(plan, threads=job.threads, figures_only=True) as run:
+        leave_if_dropped()
+        with Run.of(plan, threads=job.threads, figures_only=True, waiting=leave_if_dropped) as run:
             for state in run.epochs(after_batch, carry_on=True):
                 history = state.history
                 if not job.needs_more(history):

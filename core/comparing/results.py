@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from statistics import fmean, stdev
+from statistics import fmean, median_low, stdev
 
 from ticketlab.core.training.history import History, Record
 from ticketlab.core.variants import Variant
@@ -66,6 +66,10 @@ class VariantResult:
     @property
     def best_epochs(self) -> list[int]:
         return [h.best.epoch for h in self.shown if h.best]
+
+    @property
+    def usual_best_epoch(self) -> int:
+        return median_low(self.best_epochs)
 
     @property
     def stop_epochs(self) -> list[int | None]:

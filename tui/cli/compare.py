@@ -6,10 +6,13 @@ from dataclasses import asdict
 import click
 
 from ticketlab.core.comparing.results import Difference, difference
+from ticketlab.core.comparing.sweep_results import SweepResult
+from ticketlab.core.comparing.sweeps import Sweep, can_sweep
 from ticketlab.core.comparison import Comparison
 from ticketlab.core.errors import LabError
 from ticketlab.core.kinds import Value
 from ticketlab.core.settings import Settings
+from ticketlab.core.system.locations import typed_path
 from ticketlab.core.tickets import Source
 from ticketlab.core.variants import CONTROLS, MOST_RUNS, Variant, grid, parse_vary, with_controls
 from ticketlab.tui.cli.executors import Executor, executor_options
@@ -21,9 +24,18 @@ from ticketlab.tui.cli.options import (
     source_options,
 )
 from ticketlab.tui.cli.output import emit, progress, read_tickets, say, show, terminal_width
-from ticketlab.tui.views.comparison import Row, make_rows, overlay_panel, results_table
+from ticketlab.tui.pictures import (
+    check_picture_path,
+    comparison_picture,
+    save_picture,
+    sweep_picture,
+)
+from ticketlab.tui.views.comparison import Row, drawn_rows, make_rows, results_table
+from ticketlab.tui.views.comparison_charts import overlay_panel
 from ticketlab.tui.views.formatting import plain
-from ticketlab.tui.views.verdict import row_verdict, verdict
+from ticketlab.tui.views.sweep import sweep_panel
+from ticketlab.tui.views.sweep_reading import sweep_reading
+from ticketlab.tui.views.verdict import footnotes, row_verdict, verdict
 
 _FIGURES = ("valid_loss", "valid_acc", "gap", "wrong", "train_loss", "train_acc")
 
@@ -34,6 +46,7 @@ _FIGURES = ("valid_loss", "valid_acc", "gap", "wrong", "train_loss", "train_acc"
 @click.option("--vary", metavar="NAME=A,B", multiple=True, help="Repeat it for a grid.")
 @click.option("--seeds", metavar="N", type=click.IntRange(1, 100), default=1, help="For each.")
 @click.option("--until-stop", is_flag=True, help="End each run where early stopping does.")
+@click.option("--plot", metavar="F", type=click.Path(), help="Draw it: .png, .svg or .pdf.")
 @executor_options
 @saved_option
 @json_option
@@ -43,12 +56,17 @@ def compare(
     vary: tuple[str, ...],
     seeds: int,
     until_stop: bool,
+    plot: str | None,
     executor: Executor,
     as_json: bool,
 ) -> None:
     """Without --vary: no control, dropout 0.5 and weight decay 0.05.
+    With one numeric --vary: a sweep, with that setting as the x axis.
     Each run goes on past its stop, to show what early stopping saves."""
-    variants = _variants(changes, parse_vary(vary), seeds)
+    varied = parse_vary(vary)
+    variants, sweep = _variants(changes, varied, seeds), _sweep(changes, varied, seeds)
+    if plot is not None:
+        check_picture_path(typed_path(plot))
     comparison = Comparison(read_tickets(source), current_store())
     runs = [run for variant in variants for run in variant.seeded(seeds)]
     for run in executor.train(comparison, runs, until_stop):
@@ -61,7 +79,11 @@ def compare(
             say(error)
 
     rows = make_rows([comparison.result(variant, seeds, until_stop) for variant in variants])
-    (_emit_summaries if as_json else _show)(comparison, rows)
+    swept = comparison.sweep_result(sweep) if sweep else None
+    (_emit_summaries if as_json else _show)(comparison, rows, swept)
+    if plot is not None and drawn_rows(rows):
+        picture = sweep_picture(swept) if swept else comparison_picture(rows, comparison.baseline)
+        say(f"Wrote {save_picture(picture, typed_path(plot))}")
     if comparison.cache.problem:
         say(comparison.cache.problem)
     if any(map(comparison.failure, runs)):
@@ -81,6 +103,15 @@ def _variants(
     return with_controls(base, CONTROLS)
 
 
+def _sweep(changes: dict[str, Value], varied: dict[str, list[Value]], seeds: int) -> Sweep | None:
+    """If exactly one setting has several values, and they are numbers."""
+    several = [name for name, values in varied.items() if len(values) > 1]
+    if len(several) != 1 or not can_sweep(several[0]):
+        return None
+    base = Settings().changed(changes | {name: values[0] for name, values in varied.items()})
+    return Sweep(Variant(base), several[0], tuple(map(float, varied[several[0]])), seeds)
+
+
 def _emit_run(comparison: Comparison, run: Variant, until_stop: bool) -> None:
     history = comparison.history(run, until_stop)
     if failure := comparison.failure(run):
@@ -96,7 +127,7 @@ def _emit_run(comparison: Comparison, run: Variant, until_stop: bool) -> None:
     )
 
 
-def _emit_summaries(comparison: Comparison, rows: list[Row]) -> None:
+def _emit_summaries(comparison: Comparison, rows: list[Row], swept: SweepResult | None) -> None:
     for baseline in comparison.baselines:
         event = "baseline" if baseline is comparison.baselines[0] else "other_baseline"
         emit(event=event, **asdict(baseline))
@@ -112,6 +143,10 @@ def _emit_summaries(comparison: Comparison, rows: list[Row]) -> None:
             against_first=found and _as_fields(found),
             verdict=row_verdict(row, rows),
         )
+    if swept:
+        fits = {fit.name.lower(): [p.value for p in points] for fit, points in swept.fits().items()}
+        reading = " ".join(sweep_reading(swept))
+        emit(event="sweep", setting=swept.sweep.setting, **fits, reading=reading)
 
 
 def _as_fields(found: Difference) -> dict[str, object]:
@@ -119,10 +154,16 @@ def _as_fields(found: Difference) -> dict[str, object]:
     return asdict(found) | noise
 
 
-def _show(comparison: Comparison, rows: list[Row]) -> None:
+def _show(comparison: Comparison, rows: list[Row], swept: SweepResult | None) -> None:
     baseline = comparison.baseline
     show(results_table(rows, comparison.baselines, terminal_width()))
     print()
-    show(overlay_panel(rows, baseline, "valid_loss"), height=20)
-    for sentence in verdict(rows, baseline, len(comparison.dataset.valid)):
+    if swept:
+        show(sweep_panel(swept), height=20)
+        said = [*sweep_reading(swept), *footnotes(rows, baseline, comparison.coverage)]
+    else:
+        best = min(drawn_rows(rows), key=lambda row: row.result.at_best("valid_loss"), default=None)
+        show(overlay_panel(rows, baseline, "valid_loss", best), height=20)
+        said = verdict(rows, baseline, comparison.coverage)
+    for sentence in said:
         show(plain(sentence))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
+from ticketlab.core.comparing.sweeps import Sweep
 from ticketlab.core.errors import LabError
 from ticketlab.core.storage.store import Store
 from ticketlab.core.tickets import Dataset
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-VIEWS = ("Curves", "Verdict", "Decay", "Accuracies")
+VIEWS = ("Curves", "Verdict", "Decay", "Accuracies", "Sweep")
 MANY_SEEDS = 5
 MOST_ROWS = 8
 
@@ -55,12 +56,15 @@ class ComparisonTable:
         self.cursor = Cursor()
         self.seeds = 1
         self.view = VIEWS[0]
+        self.sweep: Sweep | None = None
+        self.sweep_cursor = Cursor()
         self.comparison: Comparison | None = None  # None until the tickets are read
         self.cancelled = False  # lasts until the user asks for a run
-        self._asked: Sequence[Goal] = ()
+        self._in_view: Sequence[Goal] = ()
+        self._asked: Sequence[Goal] = ()  # those in view, and then the other views'
         self._ahead: Sequence[Goal] = ()  # trained while nothing that was asked for is missing
         self._baselines_ahead = self._baselines_tried = False
-        self._training = self._fitting = False
+        self._training = self.fitting = False
 
     @property
     def until_stop(self) -> bool:
@@ -68,14 +72,18 @@ class ComparisonTable:
         return self.seeds > 1
 
     @property
+    def sweep_in_view(self) -> Sweep | None:
+        return self.sweep if self.view == "Sweep" else None
+
+    @property
     def working(self) -> bool:
-        fitting = self._fitting and bool(self._asked)
+        fitting = self.fitting and bool(self.rows)
         return not self.cancelled and (fitting or bool(self._unsettled(self._asked)))
 
     @property
     def preparing(self) -> bool:
         """Whether it is training ahead."""
-        return (self._training or self._fitting) and not self.working and bool(self._ahead)
+        return (self._training or self.fitting) and not self.working and bool(self._ahead)
 
     def follow(self, dataset: Dataset) -> None:
         """Rows belong to their tickets: other tickets clear the table."""
@@ -85,7 +93,8 @@ class ComparisonTable:
         if self.comparison and self.comparison.dataset.fingerprint == dataset.fingerprint:
             return
         if self.comparison:
-            self.rows, self._ahead, self._baselines_ahead = [], (), False
+            self.rows, self.sweep, self.view = [], None, VIEWS[0]
+            self._ahead, self._baselines_ahead = (), False
         self.comparison, self._baselines_tried = Comparison(dataset, self._lab.store), False
         self._update()
 
@@ -97,9 +106,10 @@ class ComparisonTable:
         return not self._unsettled(self._goals_of([variant]))
 
     def progress(self) -> Progress:
-        share = self.comparison.share_done(self._asked) if self.comparison else 0
-        runs = len(self._asked)
-        return Progress(runs - len(self._unsettled(self._asked)), runs, share)
+        """Of the view that is open."""
+        share = self.comparison.share_done(self._in_view) if self.comparison else 0
+        runs = len(self._in_view)
+        return Progress(runs - len(self._unsettled(self._in_view)), runs, share)
 
     def add(self, variants: Sequence[Variant]) -> None:
         self._include(variants)
@@ -126,8 +136,16 @@ class ComparisonTable:
         self.seeds = MANY_SEEDS if self.seeds == 1 else 1
         self.go_on()
 
-    def show_view(self, view: str) -> None:
-        self.view = view
+    def show_sweep(self, sweep: Sweep) -> None:
+        self.sweep, self.view = sweep, "Sweep"
+        self.go_on()
+
+    def next_view(self) -> None:
+        views = [view for view in VIEWS if view != "Sweep" or self.sweep]
+        if self.rows:
+            self.view = views[(views.index(self.view) + 1) % len(views)]
+        elif self.sweep:  # without rows, the other views are all the same page
+            self.view = VIEWS[0] if self.view == "Sweep" else "Sweep"
         self._update()
 
     def train_ahead(self, goals: Sequence[Goal], baselines: bool = False) -> None:
@@ -168,14 +186,17 @@ class ComparisonTable:
         rows = [row for row in self.rows if row not in self.hidden]
         if self.view == "Decay":
             rows += [row.without_decay for row in rows]
-        self._asked = tuple(dict.fromkeys(self._goals_of(rows)))
+        of_rows = list(dict.fromkeys(self._goals_of(rows)))
+        of_sweep = self.sweep.goals if self.sweep else []
+        self._in_view = of_sweep if self.view == "Sweep" else of_rows
+        self._asked = tuple(dict.fromkeys([*self._in_view, *of_rows, *of_sweep]))
         comparison = self.comparison
         if comparison is None or self._training:
             return
         if self._wanted(comparison):
             self._training = True
             self._lab.compute(partial(self._train, comparison), self._trained, self._not_trained)
-        elif self._baselines_ahead or (self._asked and not self.cancelled):
+        elif self._baselines_ahead or (rows and not self.cancelled):
             self._fit_baselines(comparison)
 
     def _train(self, comparison: "Comparison") -> str | None:
@@ -201,10 +222,10 @@ class ComparisonTable:
 
     def _fit_baselines(self, comparison: "Comparison") -> None:
         def done(outcome: object) -> None:
-            self._fitting = False
+            self.fitting = False
             if isinstance(outcome, LabError):
                 self._lab.complain(outcome)
 
         if not self._baselines_tried:
-            self._fitting = self._baselines_tried = True
+            self.fitting = self._baselines_tried = True
             self._lab.compute(comparison.fit_baselines, done, done)

@@ -1,22 +1,17 @@
-"""A comparison as a chart and a table."""
+"""A comparison's rows: their names, and their table."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from rich.panel import Panel
 from rich.text import Text
 
-from ticketlab.core.analysis.decay import shrinking
 from ticketlab.core.comparing.results import Baseline, VariantResult
 from ticketlab.core.settings import SETTINGS
-from ticketlab.core.variants import Variant
-from ticketlab.tui.views.chart import Chart, Curve, Mark, Shade
-from ticketlab.tui.views.curves import legend
+from ticketlab.core.variants import Recorded, Variant
 from ticketlab.tui.views.formatting import NOTHING, count, number, percent, plain, setting_words
-from ticketlab.tui.views.shapes import Stacked, panel, table
-from ticketlab.tui.views.theme import SERIES_STYLES
+from ticketlab.tui.views.shapes import table
+from ticketlab.tui.views.theme import RUN_STYLES
 
 _OFF = {
     "dropout": 0,
@@ -25,6 +20,7 @@ _OFF = {
     "augment": "none",
     "word_dropout": 0,
     "label_noise": 0,
+    "averaging": False,
 }
 
 
@@ -42,7 +38,7 @@ def make_rows(results: Sequence[VariantResult], hidden: Sequence[Variant] = ()) 
     return [
         Row(
             ascii_uppercase[n % 26],
-            SERIES_STYLES[n % len(SERIES_STYLES)],
+            RUN_STYLES[n % len(RUN_STYLES)],
             names[n],
             result,
             result.variant in hidden,
@@ -51,63 +47,40 @@ def make_rows(results: Sequence[VariantResult], hidden: Sequence[Variant] = ()) 
     ]
 
 
+def drawn_rows(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if row.result.shown and not row.hidden]
+
+
 def variant_names(variants: Sequence[Variant], hidden: Sequence[Variant] = ()) -> list[str]:
     """Each is named by what tells it from the others; one alone, by its controls."""
 
-    def name(variant: Variant) -> str:
-        among = [v for v in variants if v not in hidden] if variant not in hidden else variants
-        varying = [s for s in SETTINGS if len({getattr(v.settings, s) for v in among}) > 1]
-        if len(among) == 1:
-            varying = ["dropout", "weight_decay"]
-        values = {s: getattr(variant.settings, s) for s in varying}
-        parts = [setting_words(s, value) for s, value in values.items() if value != _OFF.get(s)]
-        if variant.copies:
-            parts.append(f"+{count(len(variant.copies), 'copy', 'copies')}")
-        controlled = variant.settings.dropout or variant.settings.weight_decay
-        named = ", ".join(parts) or ("plain" if controlled else "no control")
-        return "weight " + named if named.startswith("decay") else named
-
-    return [name(variant) for variant in variants]
+    shown = [variant for variant in variants if variant not in hidden]
+    telling, telling_all = _telling_settings(shown), _telling_settings(variants)
+    names = [_name(v, telling_all if v in hidden else telling) for v in variants]
+    # Two edits of one file have the same name.
+    return [
+        f"{name} #{variant.code.digest[:4]}" if variant.code and names.count(name) > 1 else name
+        for name, variant in zip(names, variants, strict=True)
+    ]
 
 
-def overlay_panel(
-    rows: Sequence[Row], baseline: Baseline | None, figure: str, log: bool = False, note: str = ""
-) -> Panel:
-    epochs = max((row.result.variant.settings.epochs for row in rows), default=2)
-    curves, shades, marks = [], [], []
-    if baseline:
-        curves.append(Curve([getattr(baseline, figure)] * epochs, "muted", dashed=True))
-    shown = [row for row in rows if row.result.shown and not row.hidden]
-    for place, row in enumerate(shown):
-        result, values = row.result, row.result.curve(figure)
-        curves.append(Curve(values, row.style))
-        shades.append(Shade(result.curve(figure, min), result.curve(figure, max), row.style, False))
-        # Each letter has a place of its own, for curves that lie on top of each other.
-        at = max(1, min(len(values), round(epochs * (1 - 0.6 * place / max(4, len(shown))))))
-        marks.append(Mark(at, values[at - 1], row.letter, row.style))
-        for history in result.shown:
-            if best := history.best:
-                marks.append(Mark(best.epoch, getattr(best, figure), "●", row.style))
-    # The first epoch's loss, or a diverging run's, would squeeze the differences into one row.
-    edges = [edge[len(edge) > 2 :] for shade in shades for edge in (shade.lower, shade.upper)]
-    scale = [value for edge in edges for value in edge] + [mark.value for mark in marks]
-    scale = [value for value in scale if value < 20] + [getattr(baseline, figure, math.nan)]
-    accuracy = figure == "valid_acc"
-    chart = Chart(
-        curves,
-        epochs,
-        shades,
-        sorted(marks, key=lambda mark: mark.symbol != "●"),
-        scale=scale,
-        reach=epochs,
-        log=log and not accuracy,
-        percent=accuracy,
-    )
-    entries = [("●", "default", "best"), ("╌", "muted", "TF-IDF")]
-    if (seeds := max((len(row.result.histories) for row in rows), default=1)) > 1:
-        entries.append(("░", "muted", f"range of {seeds} seeds"))
-    title = legend(f"Validation {'accuracy' if accuracy else 'loss'}", entries)
-    return panel(title, chart, note, padding=0)
+def _telling_settings(variants: Sequence[Variant]) -> list[str]:
+    varying = [s for s in SETTINGS if len({getattr(v.settings, s) for v in variants}) > 1]
+    return varying if len(variants) > 1 else ["dropout", "weight_decay"]
+
+
+def _name(variant: Variant, telling: Sequence[str]) -> str:
+    if isinstance(variant, Recorded):
+        return plain(variant.name, 40)
+    code, settings = variant.code, variant.settings
+    values = {s: getattr(settings, s) for s in telling if not (code and s in code.unused_settings)}
+    parts = [plain(code.name, 30)] if code else []
+    parts += [setting_words(s, value) for s, value in values.items() if value != _OFF.get(s)]
+    if variant.copies:
+        parts.append(f"+{count(len(variant.copies), 'copy', 'copies')}")
+    controlled = settings.dropout or settings.weight_decay or settings.word_dropout
+    name = ", ".join(parts) or ("plain" if controlled else "no control")
+    return "weight " + name if name.startswith("decay") else name
 
 
 def results_table(
@@ -115,10 +88,11 @@ def results_table(
 ) -> Text:
     """On the left the best epoch's figures, and after the bar the last epoch's."""
     roomy = width is None or width >= 110
-    at_best = (
-        ["best epoch", "stops at", "loss", "accuracy"] if roomy else ["best", "stop", "loss", "acc"]
-    )
-    at_last = ["last loss", "accuracy", "train acc"] if roomy else ["last", "acc", "train"]
+    end = "stop" if any(row.result.until_stop for row in rows) else "last"
+    at_best, at_last = ["best", "stop", "loss", "acc"], [f"at {end}", "acc", "train"]
+    if roomy:
+        at_best = ["best epoch", "stops at", "loss", "accuracy"]
+        at_last = [f"loss at {end}", "accuracy", "train acc"]
     header = ["", "run", *at_best, "gap", "│", *at_last]
     cells = [[Text(row.letter, row.style), *_figures(row)] for row in rows]
     for baseline in baselines:
@@ -156,25 +130,3 @@ def _span(epochs: Sequence[int]) -> str:
     if not epochs:
         return NOTHING
     return f"{min(epochs)}-{max(epochs)}" if min(epochs) < max(epochs) else str(epochs[0])
-
-
-def decay_panel(row: Row, without_decay: VariantResult) -> Panel:
-    settings, sizes = row.result.variant.settings, row.result.curve("weight_size")
-    steps = row.result.shown[0].records[0].steps if row.result.shown else 0
-    shrink = shrinking(settings, steps)
-    curves = [Curve(without_decay.curve("weight_size"), "muted", True), Curve(sizes, row.style)]
-    said = [
-        f"Each step: × (1 - {settings.lr:g} × {settings.weight_decay:g}) = {shrink.per_step:.7g}. "
-        f"Each epoch of {count(steps, 'step')}: × {shrink.per_epoch:.4g}.",
-        f"Left alone, a weight of 1 ends at {shrink.whole_run:.3g} after "
-        f"{count(settings.epochs, 'epoch')}.",
-    ]
-    if not settings.weight_decay:
-        said = ["This run has no weight decay. Choose a row that has."]
-    elif not steps:
-        said = ["This run has no epoch yet."]
-    elif not math.isfinite(shrink.whole_run):
-        said[1] = "That overshoots 0, so the weights grow instead."
-    entries = [("─", row.style, plain(row.name, 24)), ("╌", "muted", "no decay")]
-    body = Stacked(Text("\n".join(said)), Chart(curves, settings.epochs, reach=settings.epochs))
-    return panel(legend("Weight size", entries), body, "root mean square of all weights")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from ticketlab.core.analysis.coverage import Coverage
 from ticketlab.core.comparing.results import (
     Baseline,
     Difference,
@@ -11,20 +12,30 @@ from ticketlab.core.comparing.results import (
     difference,
 )
 from ticketlab.tui.views.comparison import Row
+from ticketlab.tui.views.coverage import coverage_sentence
 from ticketlab.tui.views.formatting import count, number, percent
 
 
-def verdict(rows: Sequence[Row], baseline: Baseline | None, valid_tickets: int) -> list[str]:
+def verdict(rows: Sequence[Row], baseline: Baseline | None, coverage: Coverage) -> list[str]:
     rows = [row for row in rows if not row.hidden]
     said = [sentence for row in rows if (sentence := row_verdict(row, rows))]
+    return said + footnotes(rows, baseline, coverage)
+
+
+def footnotes(rows: Sequence[Row], baseline: Baseline | None, coverage: Coverage) -> list[str]:
+    """The baseline, and how far the figures can be trusted."""
+    said = [too_few] if (too_few := coverage_sentence(coverage)) else []
     if baseline and (sentence := baseline_verdict(rows, baseline)):
         said.append(sentence)
+        settings = [row.result.variant.settings for row in rows]
+        if any(each.train_share < 1 or each.label_noise for each in settings):
+            said.append("The baseline has all the training tickets, without added noise.")
     seeds = max((len(row.result.finished) for row in rows), default=0)
     if seeds == 1:
         said.append("This is one seed: too few seeds to tell a small effect from luck.")
     elif seeds:
         said.append(
-            f"All {seeds} seeds share one validation set of {valid_tickets:,} tickets, so they "
+            f"All {seeds} seeds share one validation set of {coverage.tickets:,} tickets, so they "
             "measure the luck of training, and not the luck of the split."
         )
     return said

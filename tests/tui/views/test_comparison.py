@@ -1,6 +1,7 @@
 import pytest
 
 from support.runs import made_up_history
+from ticketlab.core.analysis.coverage import Coverage
 from ticketlab.core.comparing.results import Baseline, VariantResult
 from ticketlab.core.variants import Variant
 from ticketlab.tui.views.comparison import make_rows
@@ -24,7 +25,7 @@ def test_the_verdict_names_noise_and_the_baseline(baseline_wrong, words):
         return VariantResult(Variant(histories[0].settings), tuple(histories))
 
     rows = make_rows([result(0, 0.2, 12), result(0.5, 0.1, 11)])
-    said = " ".join(verdict(rows, Baseline(0.3, 0.9, baseline_wrong), 600))
+    said = " ".join(verdict(rows, Baseline(0.3, 0.9, baseline_wrong), Coverage(600)))
     assert "no control: the validation loss turns upward after epoch 2, 2, 2" in said
     assert "0.1000 lower (3 of 3 seeds), so it helps; 1 fewer wrong ticket, within noise" in said
     assert "share one validation set" in said
