@@ -188,12 +188,15 @@ class ColumnChooser:
         return self._header_is_a_row and not named
 
     def _first_row_is_a_ticket(self, texts: list[int], label: int) -> bool:
+        """Its text is a few words, and other tickets have its label."""
+        if self._source.format_1_rules or not self._header_is_a_row:
+            return False
+        first = [self._header[column].strip() for column in (*texts, label)]
+        pairs = zip(self._values(texts[0]), self._values(label), strict=True)
         return (
-            not self._source.format_1_rules
-            and self._header_is_a_row
-            and not any(has_name(self._header[column], BODIES, SUBJECTS) for column in texts)
-            and self._header[label].strip() in set(self._values(label)) - {""}
-            and sum(len(_WORD.findall(self._header[column])) for column in texts) >= 3
+            not any(has_name(cell, BODIES, SUBJECTS, LABELS) for cell in first)
+            and len(_WORD.findall(" ".join(first[:-1]))) >= 3
+            and any(team == first[-1] != "" and first[0] not in text for text, team in pairs)
         )
 
     def _likely_columns(self) -> tuple[int, int]:

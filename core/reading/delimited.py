@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import count
 from typing import TextIO
@@ -116,8 +117,10 @@ def _separator(sample: str, is_header: Callable[[list[str]], bool]) -> str:
                 return separator
         if line is top[0] and is_header([line.strip('" ')]):
             return _NO_SEPARATOR
-    if len({line.count("\t") for line in top[:-1] or top} - {0}) == 1 and "\t" in top[0]:
-        return "\t"
+    for separator in "\t|;":  # rare in prose, so as many on nearly every line is no accident
+        counts = Counter(line.count(separator) for line in top)
+        if any(n and lines >= 0.8 * len(top) for n, lines in counts.items()):
+            return separator
     import clevercsv  # noqa: PLC0415 - takes a seventh of a second, and few files need it
 
     sample = sample.replace("\0", " ")

@@ -71,7 +71,7 @@ def test_long_addresses_are_no_prose(tmp_path):
     assert tickets_in(write_rows(tmp_path / "a.csv", rows, ("title", "team", "x"))) == sorted(ROWS)
 
 
-@pytest.mark.parametrize("delimiter", ",\t")
+@pytest.mark.parametrize("delimiter", ",\t;|")
 def test_a_first_ticket_is_never_lost_as_a_header(tmp_path, delimiter):
     file = write_rows(tmp_path / "a.txt", [row[::-1] for row in ROWS], None, delimiter=delimiter)
     for named in {}, {"text_columns": ROWS[0][:1], "label_column": ROWS[0][1]}:
