@@ -59,7 +59,7 @@ def linear_axis(values: Iterable[float], cells: int, percent: bool = False) -> A
         low, high = (high - 0.01, high) if percent and high > 0 else (low, low + max(1.0, abs(low)))
     # Each row is a round step divided by 2, 3, 4 or 5, so the ticks are evenly spaced.
     fits = []
-    for step in islice(_round_steps((high - low) / cells, (1, 2, 2.5, 5)), 8):
+    for step in islice(_round_steps((high - low) / cells, (1, 2, 2.5, 3, 4, 5)), 12):
         for rows in range(2, min(5, max(2, cells // 2)) + 1):
             bottom = math.floor(low / step * rows + 1e-9)
             if percent:  # from the top, so that the axis ends at 100%

@@ -74,7 +74,7 @@ def _run_line(header: Header, width: int) -> Text:
         rest["copies"] = Text(count(header.copies, "copy", "copies"), "muted")
 
     def joined(parts: list[Text]) -> Text:
-        return Text(" ") + Text(" · ", "muted").join(parts)
+        return Text(" ") + Text.assemble((" · ", "muted")).join(parts)
 
     for name in reversed(shown):
         if joined([*parts, *rest.values()]).cell_len > width and shown[name] == getattr(

@@ -1,6 +1,7 @@
 """One run's four charts."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from rich.panel import Panel
 from rich.text import Text
@@ -60,10 +61,8 @@ def run_chart(kind: str, whole: History, epoch: int, log: bool = False) -> Chart
 def _high_epochs(history: History) -> int:
     """How many first epochs, up to a quarter of all, stand far above the rest of the curve."""
     losses = history.column("valid_loss")
-    for n in range(len(losses) // 4):
-        if not all(losses[n] > 1.25 * later for later in losses[n + 1 :]):
-            return n
-    return len(losses) // 4
+    start, rest = losses[: len(losses) // 4], losses[len(losses) // 4 :]
+    return len(list(takewhile(lambda loss: all(loss > 1.25 * later for later in rest), start)))
 
 
 def chart_title(kind: str, log: bool = False) -> Text:

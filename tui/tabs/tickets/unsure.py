@@ -85,4 +85,4 @@ def _missed(inspector: Inspector, answers: Answers, below: float) -> Panel:
     def draw(width: int, height: int) -> Text:
         return tickets_table(inspector, answers, rows[: max(0, height - 1)], width)
 
-    return panel(f"Now, no person sees {count(len(rows), 'mistake')}", Fitted(draw))
+    return panel(f"Too sure to reach a person now: {count(len(rows), 'mistake')}", Fitted(draw))

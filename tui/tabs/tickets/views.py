@@ -53,8 +53,8 @@ VIEWS = {
         ["unsure", "sure", "best"],
     ),
     "Memorising": View(
-        "These training labels are known to be wrong. No pattern leads to them, so the router "
-        "repeats them by memorising.",
+        "These training labels are known to be wrong. No pattern leads to them, so a rise in "
+        "this curve is memorising.",
         "The curve counts the planted wrong labels that the router repeats. It learns the true "
         "pattern first and the wrong labels later, so an earlier epoch has fewer of them.",
         _TRAINING,

@@ -114,18 +114,19 @@ def _near_tie(history: History, now: Record) -> str:
 
 
 def _fewer_wrong(whole: History, now: Record, diagnosis: Diagnosis) -> str:
-    """At the best epoch, and in review at the one with the fewest wrong tickets."""
-    fewest, best = fewest_wrong(whole), whole.best
-    reviewed = now is fewest and now is not whole.last
-    if not (fewest and best and (reviewed or (now is best and diagnosis in _LEARNING))):
+    """At a new best where the wrong tickets rise, and in review at the two epochs concerned."""
+    fewest, best, reviewing = fewest_wrong(whole), whole.best, now is not whole.last
+    if fewest is None or best is None:
         return ""
-    if reviewed:
-        start = f"Fewer tickets are wrong here ({now.wrong}) than at epoch {best.epoch} "
-        start += f"({best.wrong}), the best."
-    else:
-        start = f"A new best, though more tickets are wrong ({now.wrong}) than at epoch "
-        start += f"{fewest.epoch} ({fewest.wrong})."
-    return f"{start} The loss decides, and it also counts how sure each answer is."
+    why = "The loss decides, and it also counts how sure each answer is."
+    if now is fewest and reviewing:
+        here, there = f"here ({now.wrong})", f"at epoch {best.epoch} ({best.wrong})"
+        return f"Fewer tickets are wrong {here} than {there}, the best. {why}"
+    noticed = reviewing or now.wrong > whole.records[now.epoch - 2].wrong
+    if now is best and diagnosis in _LEARNING and noticed:
+        there = f"at epoch {fewest.epoch} ({fewest.wrong})"
+        return f"A new best, though more tickets are wrong ({now.wrong}) than {there}. {why}"
+    return ""
 
 
 def _at_the_end(history: History, now: Record, best: Record, diagnosis: Diagnosis) -> str:

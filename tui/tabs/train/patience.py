@@ -12,7 +12,7 @@ from ticketlab.tui.views.plot import Plot
 from ticketlab.tui.views.shapes import Fitted, panel
 
 _LABELS = 6  # columns
-_LEAST_RISE = 0.02  # of the best loss; a smaller rise is not blown up to fill the panel
+_LEAST_RISE = 0.01  # of the best loss; a smaller rise is not blown up to fill the panel
 
 
 def patience_panel(history: History) -> Panel:
@@ -61,7 +61,8 @@ def _draw_curve(plot: Plot, x: Axis, history: History, best: Record) -> None:
     highest = max(record.valid_loss for record in (best, *around) if not record.diverged)
     top = max(highest, best.valid_loss * (1 + _LEAST_RISE), best.valid_loss + 1e-4)
     per_row = (top - best.valid_loss) / (plot.rows - 2)
-    pen = Pen(plot, x, Axis(best.valid_loss - per_row, top, plot.rows, (), ()))
+    lift = per_row / 4  # one dot, so that no part of the thick curve is below the best's line
+    pen = Pen(plot, x, Axis(best.valid_loss - per_row - lift, top - lift, plot.rows, (), ()))
     plot.write(_LABELS, 1, "╌" * plot.columns, "faint")
     for record in history.records[best.epoch : best.epoch + history.settings.patience]:
         pen.stem(record.epoch, record.valid_loss, above_row=1)
