@@ -12,11 +12,12 @@ from ticketlab.tui.views.formatting import number
 from ticketlab.tui.views.shapes import panel
 
 KINDS = ("Loss", "Gap", "Accuracy", "Confidence")
+THIN, THICK = "⠤", "⠶"  # for a legend
 _LEGENDS = {
-    "Loss": [("╌", "train", "train"), ("─", "valid", "valid"), ("·", "muted", "gap")],
-    "Gap": [("─", "plain", "valid loss - train loss")],
-    "Accuracy": [("╌", "train", "train"), ("─", "valid", "valid")],
-    "Confidence": [("╌", "good", "when right"), ("─", "bad", "when wrong")],
+    "Loss": [(THIN, "train", "train"), (THICK, "valid", "valid"), ("·", "muted", "gap")],
+    "Gap": [(THICK, "plain", "valid loss - train loss")],
+    "Accuracy": [(THIN, "train", "train"), (THICK, "valid", "valid")],
+    "Confidence": [(THIN, "good", "when right"), (THICK, "bad", "when wrong")],
 }
 _FIGURES = {  # the dashed curve, and the solid one
     "Loss": ("train_loss", "valid_loss"),
@@ -30,8 +31,8 @@ def run_chart(kind: str, whole: History, epoch: int, log: bool = False) -> Chart
     """The curves up to `epoch`, on the whole run's axes: reviewing moves only the curves."""
     shown, (dashed, solid) = whole.until(epoch), _FIGURES[kind]
     styles = {symbol: style for symbol, style, _ in _LEGENDS[kind]}
-    curves = [Curve(shown.column(dashed), styles["╌"], dashed=True)] if dashed else []
-    curves.append(Curve(shown.column(solid), styles["─"], strong=True))
+    curves = [Curve(shown.column(dashed), styles[THIN], dashed=True)] if dashed else []
+    curves.append(Curve(shown.column(solid), styles[THICK], strong=True))
     values = whole.column(solid) + (whole.column(dashed) if dashed else [])
     chart = Chart(curves, whole.settings.epochs, reach=len(whole), stop=shown.stop_epoch)
     if best := shown.best:

@@ -14,7 +14,7 @@ STYLES = {
     "valid": "color(172)",  # the validation tickets
     "good": "color(34)",  # right, and the best
     "bad": "color(167)",  # wrong, and errors
-    "key": "bold color(37)",
+    "key": "bold color(30)",
     "run1": "color(134)",  # the runs of a comparison
     "run2": "color(142)",
     "run3": "color(169)",

@@ -10,7 +10,7 @@ from ticketlab.core.analysis.inspection import Inspector
 from ticketlab.core.training.measuring import Answers
 from ticketlab.tui.tabs.tickets.by_loss import tickets_table
 from ticketlab.tui.views.chart import Chart, Curve, Mark
-from ticketlab.tui.views.curves import legend
+from ticketlab.tui.views.curves import THICK, THIN, legend
 from ticketlab.tui.views.formatting import count
 from ticketlab.tui.views.shapes import Beside, Fitted, Stacked, bar, panel, table
 
@@ -75,7 +75,7 @@ def _chart(inspector: Inspector, best: Answers, now: Answers, below: float) -> P
         Curve([missed(now, level) for level in levels], "bad", strong=True),
     ]
     mark = Mark(below, missed(now, below), "■", "plain")
-    title = legend("To the wrong team", [("╌", "good", "best"), ("─", "bad", "now")])
+    title = legend("To the wrong team", [(THIN, "good", "best"), (THICK, "bad", "now")])
     return panel(title, Chart(curves, marks=[mark], xs=levels), "threshold", padding=0)
 
 

@@ -60,5 +60,5 @@ def _verdict(reading: Reading, settings: Settings) -> str:
     if len({(one.team, round(one.probability, 3)) for one in reading.passes}) == 1:
         return "Dropout is on, but the router is so sure that three decimals hide it."
     if any(one.team != reading.spread.steady.team for one in reading.passes):
-        return f"Different answers: {dropout} is on. ≠: not the team of eval mode."
+        return f"Different answers: {dropout} is on. ≠ means: not eval mode's team."
     return f"Different answers: {dropout} is on. `a` asks again."

@@ -7,9 +7,9 @@ from ticketlab.core.training.history import Ending, History, Record
 from ticketlab.tui.views.formatting import count, number, percent, preset_key
 from ticketlab.tui.views.sentences import ending_sentence
 
-FIRST_KEYS = (
+_FIRST_KEYS = (
     "Press `space` to train one epoch, which is one pass over the training tickets.\n"
-    "`p` plays on by itself. New here? `6` opens the guide."
+    "`p` plays on by itself. `6` has the guide, which takes you through the lab."
 )
 _FIRST_EPOCH = (
     "The loss says how wrong the router is. Train: on the tickets that it learns from. "
@@ -22,7 +22,7 @@ def meaning(whole: History, epoch: int, teams: int) -> str:
     history = whole.until(epoch)
     now, best, diagnosis = history.last, history.best, diagnose(history, teams)
     if now is None:
-        return FIRST_KEYS
+        return _FIRST_KEYS
     if best is None or diagnosis is Diagnosis.DIVERGED:
         return ending_sentence(history)
     if diagnosis is Diagnosis.DIVERGING:
