@@ -1,7 +1,9 @@
 """A real process on a real pseudo-terminal, with an emulator to read its screen."""
 
 import fcntl
+import multiprocessing
 import os
+import pkgutil
 import re
 import select
 import struct
@@ -15,16 +17,69 @@ import pyte
 
 TICKETLAB = str(Path(sys.executable).with_name("ticketlab"))
 _UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[(?:[<>]\d*u|\?\d+\$p)")
+_SLOW_TO_LOAD = [
+    "plotext",
+    "pyte",
+    "ticketlab.core.run",
+    "ticketlab.core.training.trainer",
+    "ticketlab.tui.cli.opening",
+]
 
 
 def _own_the_terminal():
     fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 
 
-class Terminal:
-    """With `signals=False` it is not the process's controlling terminal, so no SIGHUP comes."""
+def _be_ticketlab(words, terminal, environment, cwd, signals, prepare):
+    os.setsid()
+    descriptor = os.open(terminal, os.O_RDWR | os.O_NOCTTY)
+    for number, name, mode in (0, "stdin", "r"), (1, "stdout", "w"), (2, "stderr", "w"):
+        stream = open(os.dup2(descriptor, number), mode, encoding="utf-8", closefd=False)  # noqa: SIM115
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)
+    if signals:
+        _own_the_terminal()
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv = words
+    exec(prepare, {})
+    pkgutil.resolve_name("ticketlab.tui.cli.main:main")()
 
-    def __init__(self, *command, size=(80, 24), env=None, cwd=None, signals=True):
+
+class _Forked:
+    """ticketlab in a process of its own, forked from one that has loaded torch already.
+
+    That saves three seconds. It offers as much of `Popen` as the tests use.
+    """
+
+    def __init__(self, *arguments):
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(_SLOW_TO_LOAD)
+        self._process = context.Process(target=_be_ticketlab, args=arguments)
+        self._process.start()
+        self.pid, self.kill, self.wait = self._process.pid, self._process.kill, self._process.join
+
+    @property
+    def returncode(self):
+        return self._process.exitcode
+
+    def poll(self):
+        return self.returncode
+
+    def send_signal(self, number):
+        os.kill(self.pid, number)
+
+
+class Terminal:
+    """With `signals=False` it is not the process's controlling terminal, so no SIGHUP comes.
+
+    `forked` is for tests of anything but start-up. Such a process first runs the code in `prepare`.
+    """
+
+    def __init__(
+        self, *command, size=(80, 24), env=None, cwd=None, signals=True, forked=False, prepare=""
+    ):
         self._master, self._slave = os.openpty()
         self._screen = pyte.Screen(*size)
         self._parser = pyte.ByteStream(self._screen)
@@ -35,12 +90,18 @@ class Terminal:
         environment = {
             name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")
         }
+        environment |= {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"} | (env or {})
+        words = [str(word) for word in command]
+        if forked:
+            terminal, cwd = os.ttyname(self._slave), cwd or Path.cwd()
+            self.process = _Forked(words, terminal, environment, cwd, signals, prepare)
+            return
         self.process = subprocess.Popen(
-            [str(word) for word in command],
+            words,
             stdin=self._slave,
             stdout=self._slave,
             stderr=self._slave,
-            env=environment | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"} | (env or {}),
+            env=environment,
             cwd=cwd,
             start_new_session=True,
             preexec_fn=_own_the_terminal if signals else None,
@@ -64,7 +125,7 @@ class Terminal:
     def type(self, keys):
         """Gives the time at which they were sent."""
         sent_at = time.perf_counter()
-        os.write(self._master, keys.encode())
+        os.write(self._master, keys if isinstance(keys, bytes) else keys.encode())
         return sent_at
 
     def resize(self, columns, rows):

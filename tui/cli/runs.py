@@ -92,20 +92,34 @@ def show_run(run: str, as_json: bool) -> None:
 @click.option(
     "--out", metavar="DIR", type=click.Path(path_type=Path), default=".", help="Where to."
 )
+@source_options
 @saved_option
-def export(run: str, out: Path) -> None:
-    """Write a run's epochs as CSV, and a one-page report to hand in."""
+def export(run: str, out: Path, source: Source | None) -> None:
+    """Write a run's epochs as CSV, a one-page report, and the run as a script of plain PyTorch.
+
+    The script comes with the training and validation tickets. Give --data only if they have moved.
+    """
+    # It loads numpy, which the other commands here need not wait for.
+    from ticketlab.core.exercises.script import SUFFIXES, plain_script  # noqa: PLC0415
+
     stored = current_store().find(run)
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise LabError(f"--out must be a folder, and {out} cannot be: {error.strerror}.") from None
-    name = free_name(out, f"run-{stored.id}", ".csv", ".md")
+    name = free_name(out, f"run-{stored.id}", ".csv", ".md", *SUFFIXES)
     epochs = [record.to_json() for record in stored.history.records]
     write_csv(out / f"{name}.csv", list(epochs[0]), (list(epoch.values()) for epoch in epochs))
-    with new_file(out / f"{name}.md") as file:
-        file.write(report(stored))
-    print(plain(f"{out / name}.csv"), plain(f"{out / name}.md"), sep="\n")
+    print(plain(f"{out / name}.csv"))
+    texts = {f"{name}.md": report(stored)}
+    try:
+        texts |= plain_script(stored, name, lambda: read_tickets(stored.source(source)))
+    except LabError as error:
+        say(f"No script of plain PyTorch: {error}")
+    for file_name, text in texts.items():
+        with new_file(out / file_name) as file:
+            file.write(text)
+        print(plain(str(out / file_name)))
 
 
 @runs.command()

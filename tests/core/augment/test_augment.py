@@ -109,3 +109,14 @@ def test_flagged_or_unknown_copies_are_used_only_once_accepted(dataset, new):
     approval.decide_all(True)
     approval.decide(0, False)
     assert approval.accepted_count == len(approval.accepted()) == len(approval.pairs) - 1
+
+
+@pytest.mark.parametrize("teams", [5, 77])
+def test_about_one_harmless_swap_in_a_hundred_is_called_risky(teams):
+    chance = random.Random(0)
+
+    def harmless():
+        words = ["old"] * chance.randint(5, 40) + ["new"] * chance.randint(5, 40)
+        return [Ticket("", word, f"team {chance.randrange(teams)}") for word in words]
+
+    assert sum(weigh(Swap("old", "new"), harmless()).risky for _ in range(200)) <= 5

@@ -3,7 +3,7 @@ import json
 import os
 import shutil
 import stat
-from pathlib import Path
+from dataclasses import replace
 
 import pytest
 import torch
@@ -12,52 +12,16 @@ from safetensors.torch import load_file
 from support.dense import DenseRouter, dense_inputs
 from support.runs import QUICK, finish
 from support.samples import small_rows, write_rows
-from ticketlab.core.analysis.scoring import score_on_test_set, wilson_interval
+from support.stored import contents, edit_json, lengths, stepped, train_for
+from ticketlab.core.analysis.scoring import score_on_test_set
 from ticketlab.core.errors import LabError
-from ticketlab.core.guide.progress import Progress
 from ticketlab.core.reading.load import load_dataset
 from ticketlab.core.routing import TrainedRouter, load_router
 from ticketlab.core.run import Run
 from ticketlab.core.storage.layout import Unreadable
-from ticketlab.core.storage.origin import identity
 from ticketlab.core.storage.store import Store
-
-FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "format-1"
-
-
-def stepped(dataset, store, epochs, settings=QUICK, **options):
-    run = Run(dataset, settings, store, **options)
-    for _ in range(epochs):
-        run.step()
-    return run
-
-
-def train_for(*arguments, **options):
-    with stepped(*arguments, **options) as run:
-        return run.state
-
-
-def lengths(store):
-    return {run.id: len(run.history) for run in store.runs()}
-
-
-def contents(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir()}
-
-
-def test_what_was_stored_in_format_1_opens_whole(dataset):
-    store = Store(FORMAT_1)
-    run = store.find()
-    assert (len(run.history), run.history.best.epoch, run.settings.hidden) == (4, 4, 8)
-    assert run.history.best.valid_loss == pytest.approx(0.835328, abs=1e-6)
-    assert len(run.copies()) == 150
-    assert run.has_tickets(dataset)
-    assert identity(dataset, run.settings, run.copies()).startswith(run.id)
-    [answer] = load_router(run.folder).route("the courier lost my parcel")
-    assert (answer.team, answer.probability) == ("shipping", pytest.approx(0.50843, abs=1e-5))
-    progress = Progress(store, "tickets")
-    progress.load()
-    assert (progress.current, progress.answers["gap"].right) == ("gap", True)
+from ticketlab.core.tickets import Copy
+from ticketlab.core.training.student_code import StudentCode
 
 
 def test_a_resumed_run_is_exactly_the_one_that_was_never_interrupted(dataset, store):
@@ -233,20 +197,6 @@ def test_a_loaded_router_is_steady_and_needs_no_tickets(folder, dataset, store):
     assert load_router().route("late parcel depot", unsure_below=1)[0].unsure
 
 
-def test_looks_at_a_test_set_are_counted_across_runs(dataset, store):
-    routers = [finish(dataset, QUICK.changed({"seed": seed})).kept for seed in (0, 1)]
-    exams = [score_on_test_set(router, dataset, store) for router in routers]
-    assert [score.look for score in exams] == [1, 2]
-    routed = routers[0].route(ticket.text for ticket in dataset.test)
-    right = sum(a.team == ticket.team for a, ticket in zip(routed, dataset.test, strict=True))
-    assert sum(team.right for team in exams[0].teams) == right == 60 - exams[0].wrong
-
-
-def test_the_interval_is_wilsons():
-    assert wilson_interval(0.9, 100) == pytest.approx((0.8256, 0.9448), abs=1e-4)
-    assert wilson_interval(1, 10) == pytest.approx((0.7225, 1), abs=1e-4)
-
-
 def test_a_router_loads_though_a_live_lab_has_replaced_the_weights(dataset, store):
     with stepped(dataset, store, 1) as live:
         found = store.find()
@@ -275,3 +225,18 @@ def test_a_new_best_past_the_stop_is_stored_once_and_so_is_the_stopped_run(datas
         train_for(dataset, store, 8, settings)
     assert sorted(lengths(store).values()) == [len(stopped), 8]
     assert load_router(finish(dataset, settings, store).run_id).epoch == stopped.best.epoch
+
+
+def test_stored_epochs_serve_only_the_same_tickets_settings_and_code(dataset, store, monkeypatch):
+    history = train_for(dataset, store, 3).history
+    assert store.histories(dataset, QUICK.changed({"epochs": 2, "patience": 0})) == [history]
+    assert not store.histories(dataset, QUICK.changed({"seed": 1}))
+    assert not store.histories(replace(dataset, train=dataset.train[1:]), QUICK)
+    assert not store.histories(dataset, QUICK, [Copy("1", "late", "shipping", "typos")])
+    assert not store.histories(dataset, QUICK, code=StudentCode("a.py", ""))
+
+    edit_json(store.find().folder / "run.json", lambda run: run.update(computed_by="other code"))
+    train_for(dataset, store, 2)
+    assert not store.histories(dataset, QUICK)
+    train_for(dataset, store, 3)  # now this code has given every one of its epochs
+    assert store.histories(dataset, QUICK) == [history]

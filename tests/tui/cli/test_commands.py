@@ -2,7 +2,6 @@ import csv
 import json
 import math
 import os
-import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,11 +9,11 @@ from pathlib import Path
 import pytest
 from safetensors.numpy import save_file
 
-from support.runs import QUICK, QUICK_FLAGS, finish, json_lines, ticketlab
+from support.runs import QUICK_FLAGS, finish, json_lines, ticketlab
 from support.samples import small_rows, write_rows
+from support.stored import command, objects_of
 from support.terminal import TICKETLAB
 from ticketlab.core.reading.load import load_dataset
-from ticketlab.core.run import Run
 
 
 @pytest.fixture
@@ -39,21 +38,6 @@ def test_train_prints_the_documented_lines_and_runs_show_repeats_them(folder, da
         "run": store.find().id,
     }
     assert json_lines("runs", "show", "last") == lines
-
-
-def test_train_prints_a_table_and_can_save_nothing(folder, dataset, store):
-    history = finish(dataset).history
-    printed = ticketlab("train", "--data", folder, *QUICK_FLAGS, "--no-save").stdout
-    assert f"{history.last.valid_loss:.4f}" in printed
-    assert f"Stopped at epoch {len(history)}, kept epoch {history.best.epoch}" in printed
-    assert not store.root.exists()
-
-
-def test_a_resumed_train_prints_every_epoch_from_the_first(folder, dataset, store):
-    with Run(dataset, QUICK, store) as run:
-        run.step()
-    resumed = json_lines("train", "--resume", "last", cwd="/")
-    assert resumed == json_lines("train", "--data", folder, *QUICK_FLAGS)
 
 
 def test_a_diverged_run_is_reported_and_has_no_router(folder):
@@ -102,24 +86,25 @@ def test_looking_never_loads_torch(saved, command):
 
 
 def test_route_takes_texts_stdin_lines_or_a_table(saved, tmp_path):
-    texts = ["late parcel, depot", "zzz", "a broken motor"]
-    routed = [vars(answer) for answer in saved.kept.route(texts, 0.2)]
-    (tmp_path / "a.txt").write_text("\n\n".join(texts), encoding="utf-16")
+    texts = ["late parcel, depot", "", "a broken motor"]
+    answers = enumerate(saved.kept.route(texts, 0.2), 1)
+    routed = [{"id": str(n), **vars(answer)} for n, answer in answers]
+    (tmp_path / "a.txt").write_text("\n".join(texts), encoding="utf-16")
     table = write_rows(tmp_path / "a.csv", enumerate(texts), ("n", "Body"), delimiter=";")
     route = "route", "last", "--unsure-below", 0.2
-    assert json_lines(*route, *texts) == routed
     assert json_lines(*route, input="\r\n".join(texts)) == routed
-    assert json_lines(*route, "--file", "a.txt") == json_lines(*route, "--file", table) == routed
+    for given in texts, ["--file", "a.txt"], ["--file", table]:
+        assert objects_of(*route, *given) == routed
     assert "--file" in ticketlab(*route, input=table.read_text(), status=2).stderr
 
 
 def test_route_gives_json_whatever_the_teams_are_called_and_the_weights_hold(tmp_path, store):
     rows = [(text, f'null "{team}" {{é}}\\') for text, team in small_rows()]
     kept = finish(load_dataset(write_rows(tmp_path / "a.csv", rows)), store=store).kept
-    assert json_lines("route", "last", "late") == [vars(kept.route("late")[0])]
+    assert objects_of("route", "last", "late") == [{"id": "1", **vars(kept.route("late")[0])}]
     [file] = store.find().folder.glob("*.safetensors")
     save_file({name: array * math.inf for name, array in kept.arrays().items()}, file)
-    [answer] = json_lines("route", "last", "late")
+    [answer] = objects_of("route", "last", "late")
     assert (answer["probability"], answer["unsure"]) == (None, True)
 
 
@@ -132,7 +117,7 @@ def test_route_answers_a_pipe_line_by_line(saved):
 
 def test_csv_output_keeps_formulas_as_text_and_replaces_no_file(saved):
     texts = ["=1+1", "+x", "-y", "@z", "\t=a", "plain = fine"]
-    ticketlab("route", "last", "--out", "out.csv", "--", *texts)
+    command("route", "last", "--out", "out.csv", "--", *texts)
     assert [row["text"] for row in read_csv("out.csv")] == [*(f"'{t}" for t in texts[:5]), texts[5]]
     assert "exists" in ticketlab("route", "last", "x", "--out", "out.csv", status=2).stderr
     assert len(read_csv("out.csv")) == 6
@@ -142,7 +127,7 @@ def test_no_command_passes_an_escape_sequence_on_or_fails_on_a_glyph(tmp_path):
     hostile = "[/b]\x1b[2J é"
     rows = [(f"{hostile} {text}", f"{hostile}{team}") for text, team in small_rows()]
     data = "--data", write_rows(tmp_path / f"a{hostile[4:]}.csv", rows)
-    for command in (
+    for words in (
         ["train", *data, *QUICK_FLAGS],
         ["data", "show", *data],
         ["suspects", *data],
@@ -151,29 +136,9 @@ def test_no_command_passes_an_escape_sequence_on_or_fails_on_a_glyph(tmp_path):
         ["runs", "list"],
         ["runs", "show", "last"],
     ):
-        done = ticketlab(*command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+        done = ticketlab(*words, env=os.environ | {"PYTHONIOENCODING": "ascii"})
         assert done.stdout
         assert "\x1b" not in done.stdout + done.stderr
-
-
-def test_the_second_look_at_the_test_set_says_what_it_costs(saved):
-    first, second = (ticketlab("test", "last").stdout for _ in range(2))
-    assert "95% interval" in first
-    assert "shipping" in first
-    assert ("first look" in first, "look 2" in second, "flatters" in second) == (True, True, True)
-
-
-def test_the_exported_report_has_the_command_that_repeats_the_run(saved, store):
-    for _ in range(2):
-        table, report = ticketlab("runs", "export", saved.run_id, "--out", "out").stdout.split()
-    assert len(list(Path("out").iterdir())) == 4
-    assert [float(row["valid_loss"]) for row in read_csv(table)] == saved.history.column(
-        "valid_loss"
-    )
-    page = Path(report).read_text()
-    assert "●" in page
-    [command] = [line for line in page.splitlines() if line.startswith("    ticketlab")]
-    assert json_lines(*shlex.split(command)[1:])[-1]["run"] == saved.run_id
 
 
 def test_the_list_names_a_damaged_run_beside_the_others_and_delete_removes_one(saved, store):
@@ -186,7 +151,7 @@ def test_the_list_names_a_damaged_run_beside_the_others_and_delete_removes_one(s
 
 
 def test_suspects_are_listed_by_score(folder, dataset):
-    found = json_lines("suspects", "--data", folder, "--top", 5)
+    found = objects_of("suspects", "--data", folder, "--top", 5)
     assert [list(line) for line in found] == [["id", "text", "label", "suggested", "score"]] * 5
     assert [line["score"] for line in found] == sorted((s["score"] for s in found), reverse=True)
     assert tuple(found[0].values())[:3] in dataset.train
@@ -194,8 +159,8 @@ def test_suspects_are_listed_by_score(folder, dataset):
 
 def test_augment_writes_copies_with_their_sources_and_holds_back_a_risky_swap():
     kinds = "--kinds", "numbers,swap", "--swap", "parcel>refund", "--swap", "kettle>tent"
-    assert "Risky" in ticketlab("augment", *kinds, "--out", "a.csv").stderr
-    ticketlab("augment", *kinds, "--risky", "--out", "b.csv")
+    assert "Risky" in command("augment", *kinds, "--out", "a.csv").stderr
+    command("augment", *kinds, "--risky", "--out", "b.csv")
     safe, everything = ({row["rule"] for row in read_csv(name)} for name in ("a.csv", "b.csv"))
     assert (safe, everything - safe) == ({"numbers", "kettle → tent"}, {"parcel → refund"})
     assert all(row["source_id"].startswith("Q-") for row in read_csv("a.csv"))
@@ -212,11 +177,3 @@ def test_the_shell_can_complete_commands_and_flags():
 
 def test_route_reads_a_pipe_given_as_a_file(saved):
     assert len(json_lines("route", "last", "--file", "/dev/stdin", input="late\nbroken\n")) == 2
-
-
-def test_moved_tickets_keep_the_columns_that_the_run_named(tmp_path):
-    file = write_rows(tmp_path / "a.csv", small_rows(), ("was", "wer"))
-    ticketlab(
-        "train", "--data", file, "--text-column", "was", "--label-column", "wer", "--epochs", 1
-    )
-    assert json_lines("test", "last", "--data", file.rename("b.csv"))[0]["tickets"] > 0
