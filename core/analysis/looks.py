@@ -25,6 +25,7 @@ SAME_SET_SHARE = 0.1  # unrelated sets share a few stock texts, and that is no l
 class Look:
     number: int  # 1 for the first
     seen: int  # tickets that an earlier look had too
+    unplaced: int = 0  # looks by 0.1 at other sets, which may have had some of these tickets
 
 
 def count_look(store: Store, tickets: Sequence[Ticket]) -> Look | None:
@@ -41,14 +42,16 @@ def count_look(store: Store, tickets: Sequence[Ticket]) -> Look | None:
         return None
     earlier[name] -= 1
 
-    number, seen = 1, set()
+    number, seen, unplaced = 1, set(), 0
     for other, looks in (+earlier).items():
         theirs = _hashes_in(folder / f"{other}.json")
         shared = {row for row, text in enumerate(hashes) if text in theirs}
         seen |= shared
         if len(shared) >= SAME_SET_SHARE * len(tickets):
             number += looks
-    return Look(number, len(seen))
+        elif not theirs:
+            unplaced += looks
+    return Look(number, len(seen), unplaced)
 
 
 def _hash(text: str) -> str:
@@ -57,7 +60,7 @@ def _hash(text: str) -> str:
 
 
 def _hashes_in(file: Path) -> set[str]:
-    """Empty for a set that only 0.1.1 has looked at, which listed no texts."""
+    """Empty for a set that only 0.1 has looked at, which listed no texts."""
     with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
         return set(json.loads(file.read_bytes())["texts"])
     return set()

@@ -67,6 +67,7 @@ class Score:
     teams: tuple[TeamScore, ...]
     look: int | None  # 1 for the first look at these tickets; None if it could not be counted
     seen: int = 0  # tickets that an earlier look had too
+    unplaced_looks: int = 0  # by 0.1, at sets that may have had some of these tickets
     confused: tuple[Confusion, ...] = ()
     threshold: ThresholdEffect | None = None  # if the router has one
     unknown: UnknownTeams | None = None
@@ -118,6 +119,7 @@ def score_on(
         teams=tuple(map(TeamScore, router.teams, *per_team)),
         look=look.number if look else None,
         seen=look.seen if look else 0,
+        unplaced_looks=look.unplaced if look else 0,
         confused=most_confused([ticket.team for ticket in known], given),
         threshold=effect_of_threshold(router, known) if router.threshold else None,
         unknown=_unknown_teams(router, [t for t in tickets if t.team not in teams]),

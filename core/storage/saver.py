@@ -112,7 +112,11 @@ class Saver:
 
     def _start_folder(self) -> Writer:
         self._store.sweep()
-        return Writer.starting(self._store.root, self._origin, self._corpus)
+        threshold = 0.0
+        if self._resumed:  # it goes on under a new id, and `route last` must stay as careful
+            with suppress(Unreadable):
+                threshold = self._resumed.threshold()
+        return Writer.starting(self._store.root, self._origin, self._corpus, threshold)
 
     def _place_is_gone(self) -> bool:
         if self._covering:

@@ -34,7 +34,7 @@ class Writer:
         self._after_commit: tuple[int, int, int | None] = 0, 0, None  # the three above
 
     @classmethod
-    def starting(cls, root: Path, origin: Origin, corpus: Corpus) -> "Writer":
+    def starting(cls, root: Path, origin: Origin, corpus: Corpus, threshold: float) -> "Writer":
         """In a folder that is hidden until `give_id`, so that no one meets a run without epochs."""
         vocabulary = {"teams": corpus.teams, **corpus.vocabulary.to_json()}
         contents = {layout.VOCABULARY_FILE: files.as_json(vocabulary), layout.EPOCHS_FILE: b""}
@@ -42,6 +42,8 @@ class Writer:
             contents[layout.COPIES_FILE] = files.as_json([c._asdict() for c in corpus.copies])
         if origin.code:
             contents[layout.CODE_FILE] = origin.code.source.encode()
+        if threshold:
+            contents[layout.THRESHOLD_FILE] = files.as_json({"unsure_below": threshold})
         folder = Path(tempfile.mkdtemp(prefix=files.STAGED, dir=files.make_private_folder(root)))
         writer = cls(folder, Lock.to_write(folder), origin)
         try:

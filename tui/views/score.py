@@ -23,6 +23,11 @@ def look_sentence(score: "Score", what: str = "this test set", fair: bool = True
         return f"This look at {what} could not be counted: the runs' folder is not writable."
     if score.look == 1 and score.seen:
         return f"This is your first look at {what}, apart from {count(score.seen, 'ticket')}."
+    if score.look == 1 and score.unplaced_looks:
+        return (
+            f"This is your first look at {what}, unless you tested an earlier version of it with "
+            "ticketlab 0.1, which did not record the tickets."
+        )
     if score.look == 1:
         return f"This is your first look at {what}{', so the estimate is fair' * fair}."
     partly = f" (you have seen {score.seen:,} of its {score.tickets:,} tickets)"

@@ -20,6 +20,7 @@ def test_a_few_shared_texts_are_told_but_are_no_look(store):
 def test_the_looks_of_format_1_count_also_once_the_set_has_changed(store):
     for name in "aaaa0000", "bbbb1111":
         (store.side_folder("looks") / f"{fingerprint(tickets(0, 100))}-{name}").touch()
+    assert count_look(store, tickets(200, 300)) == Look(1, 0, unplaced=2)
     assert count_look(store, tickets(0, 100)) == Look(3, 100)
     assert count_look(store, tickets(5, 105)) == Look(4, 95)
 

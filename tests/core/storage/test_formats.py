@@ -66,12 +66,14 @@ def test_format_1_gets_the_stop_that_it_had(old, store, patience, stop):
 
 def test_a_run_of_format_1_resumes_as_one_new_run_and_is_left_untouched(old, dataset, store):
     edit_json(old.folder / "run.json", lambda stored: stored["settings"].update(epochs=6))
+    old.keep_threshold(0.7)
     before, old = contents(old.folder), store.find()
     for _ in range(2):
         state = finish(dataset, old.settings, store, resumed=old)
     assert state.replay_difference < 1e-5
     assert lengths(store) == {old.id: 4, state.run_id: 6}
     assert contents(old.folder) == before
+    assert store.find(state.run_id).threshold() == 0.7
 
 
 def test_the_best_and_the_stop_are_trusted_when_the_rule_has_changed(run, store, monkeypatch):
