@@ -20,7 +20,7 @@ from ticketlab.tui.exports import free_name, new_file, write_csv
 from ticketlab.tui.views.coverage import coverage_sentence
 from ticketlab.tui.views.curves import chart_panel
 from ticketlab.tui.views.formatting import count, plain, size
-from ticketlab.tui.views.runs import report, runs_table, state_word
+from ticketlab.tui.views.runs import report, runs_table, settings_words, state_word
 from ticketlab.tui.views.threshold import effect_sentence, threshold_sentence
 
 if TYPE_CHECKING:
@@ -95,19 +95,20 @@ def show_run(run: str, as_json: bool) -> None:
 @source_options
 @saved_option
 def export(run: str, out: Path, source: Source | None) -> None:
-    """Write a run's epochs as CSV, a one-page report, and the run as a script of plain PyTorch.
+    """Write a run's epochs as CSV, a report, its chart, and a script of plain PyTorch.
 
     The script comes with the training and validation tickets. Give --data only if they have moved.
     """
-    # It loads numpy, which the other commands here need not wait for.
+    # These load numpy and much else, which the other commands here need not wait for.
     from ticketlab.core.exercises.script import SUFFIXES, plain_script  # noqa: PLC0415
+    from ticketlab.tui.pictures import run_picture, save_picture  # noqa: PLC0415
 
     stored = current_store().find(run)
     try:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise LabError(f"--out must be a folder, and {out} cannot be: {error.strerror}.") from None
-    name = free_name(out, f"run-{stored.id}", ".csv", ".md", *SUFFIXES)
+    name = free_name(out, f"run-{stored.id}", ".csv", ".md", ".png", *SUFFIXES)
     epochs = [record.to_json() for record in stored.history.records]
     write_csv(out / f"{name}.csv", list(epochs[0]), (list(epoch.values()) for epoch in epochs))
     print(plain(f"{out / name}.csv"))
@@ -120,6 +121,9 @@ def export(run: str, out: Path, source: Source | None) -> None:
         with new_file(out / file_name) as file:
             file.write(text)
         print(plain(str(out / file_name)))
+    title = " · ".join(settings_words(stored.settings, stored.code))
+    save_picture(run_picture(stored.history, title=title), out / f"{name}.png")
+    print(plain(f"{out / name}.png"))
 
 
 @runs.command()

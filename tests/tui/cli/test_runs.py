@@ -54,6 +54,7 @@ def test_the_exported_report_has_the_command_that_repeats_the_run(saved):
     with Path(table).open(encoding="utf-8-sig") as file:
         losses = [float(row["valid_loss"]) for row in csv.DictReader(file)]
     assert losses == saved.history.column("valid_loss")
+    assert Path(others[-1]).read_bytes().startswith(b"\x89PNG")
     page = Path(report).read_text()
     assert "●" in page
     [line] = [line for line in page.splitlines() if line.startswith("    ticketlab")]
