@@ -4,13 +4,18 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import psutil
 import pytest
 
-from support.runs import QUICK_FLAGS, json_lines, ticketlab
+from support.runs import QUICK, QUICK_FLAGS, json_lines, ticketlab
 from support.terminal import TICKETLAB
+from ticketlab.core.comparing import executors
+from ticketlab.core.comparison import Comparison
+from ticketlab.core.errors import LabError
+from ticketlab.core.variants import Variant
 
 GRID = ["--vary", "dropout=0,0.5", "--vary", "hidden=8,32", "--seeds", "2"]
 
@@ -48,7 +53,7 @@ def test_processes_agree_with_one_and_open_no_port(folder):
         lines = [json.loads(line) for line in [first, *process.stdout]]
     assert len(results(serial)) == 8
     assert results(lines) == results(serial)
-    assert [line["event"] for line in lines[8:]] == ["baseline", *["summary"] * 4]
+    assert [line["event"] for line in lines[8:]] == ["baseline", "other_baseline", *["summary"] * 4]
 
 
 def test_a_failed_run_is_reported_beside_the_rest(folder):
@@ -73,7 +78,21 @@ def test_an_interrupted_comparison_leaves_no_process_and_keeps_its_runs(folder, 
     assert len(list(store.root.rglob("*.json"))) == 1
 
 
-def test_a_dask_cluster_agrees_even_if_a_worker_is_killed_midway(folder, tmp_path):
+def test_one_numeric_setting_gives_a_sweep_and_its_picture(folder, tmp_path):
+    words = "compare", "--data", folder, *QUICK_FLAGS, "--vary", "train-share=1,0.2", "--until-stop"
+    assert ".png, .svg or .pdf" in ticketlab(*words, "--plot", "a.gif", status=2).stderr
+    assert "Loss at the kept epoch" in ticketlab(*words, "--plot", "a.svg").stdout
+    assert "by train share" in (tmp_path / "a.svg").read_text()
+    *lines, sweep = json_lines(*words)
+    runs = results(lines)
+    assert [run["last"]["epoch"] for run in runs] == [r["stop_epoch"] or 20 for r in runs]
+    assert sweep["best"] == [min(runs, key=lambda r: r["valid_loss"])["settings"]["train_share"]]
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler's address, and its two workers."""
+
     def dask(*words):
         command = [sys.executable, "-m", "dask", *words, "--host", "127.0.0.1", "--no-dashboard"]
         process = subprocess.Popen([*command, "--scheduler-file", file], stderr=subprocess.DEVNULL)
@@ -81,23 +100,46 @@ def test_a_dask_cluster_agrees_even_if_a_worker_is_killed_midway(folder, tmp_pat
         running.callback(process.kill)
         return process
 
-    file, words = (
-        tmp_path / "scheduler.json",
-        ["--data", folder, *QUICK_FLAGS, *GRID, "--epochs", 150],
-    )
-    serial = json_lines("compare", *words, "--saved", "elsewhere")
+    file, web = tmp_path / "scheduler.json", ("--dashboard-address", "127.0.0.1:0")
     with ExitStack() as running:
-        web = "--dashboard-address", "127.0.0.1:0"
         dask("scheduler", "--port", "0", *web)
         workers = [dask("worker", "--nthreads", "1", "--no-nanny", *web) for _ in range(2)]
         for _ in range(600):
             if file.exists() and file.read_text().rstrip().endswith("}"):
                 break
             time.sleep(0.1)
-        with start(*words, "--scheduler", json.loads(file.read_text())["address"]) as process:
-            first = [process.stdout.readline() for _ in range(2)]
-            folder.rename(tmp_path / "gone")  # no worker may need the files
-            workers[0].kill()
-            lines = [json.loads(line) for line in [*first, *process.stdout]]
+        yield json.loads(file.read_text())["address"], workers
+
+
+def test_a_dask_cluster_agrees_even_if_a_worker_is_killed_midway(folder, tmp_path, cluster):
+    (address, workers), words = cluster, ["--data", folder, *QUICK_FLAGS, *GRID, "--epochs", 60]
+    serial = json_lines("compare", *words, "--saved", "elsewhere")
+    with start(*words, "--scheduler", address) as process:
+        first = process.stdout.readline()
+        folder.rename(tmp_path / "gone")  # no worker may need the files
+        workers[0].kill()
+        lines = [json.loads(line) for line in [first, *process.stdout]]
     assert process.returncode == 0
     assert results(lines) == results(serial)
+
+
+def test_a_cluster_with_other_code_or_without_its_workers_is_an_error(
+    dataset, store, cluster, monkeypatch
+):
+    (address, workers), run = cluster, Variant(QUICK).changed(epochs=10_000)
+    train = partial(Comparison(dataset, store).train, [run], partial(executors.cluster, address))
+    with monkeypatch.context() as patch:
+        patch.setattr(executors, "computed_by", os.getpid)  # which differs on every worker
+        with pytest.raises(LabError, match=r"(?s)another version.*tcp://127"):
+            next(train())
+
+    @contextmanager
+    def losing_its_workers(dataset):
+        with executors.cluster(address, dataset) as pool:
+            for worker in workers:
+                worker.kill()
+            yield pool
+
+    monkeypatch.setattr(executors, "_SECONDS_WITHOUT_WORKERS", 0.5)
+    with pytest.raises(LabError, match="lost its last worker"):
+        next(Comparison(dataset, store).train([run], losing_its_workers))
