@@ -74,7 +74,7 @@ def _wrong_weights(trial: Trial, row: Row) -> str | None:
         return f"restore gave weights that no epoch had; it should give all those of epoch {best}."
     problem = f"restore gave the weights of epoch {given}; it should give those of epoch {best}."
     if given == len(epochs):
-        problem += " Either it puts nothing back, or what you kept is not a real copy."
+        problem += " Did you keep a real copy, and put it back?"
     return problem
 
 

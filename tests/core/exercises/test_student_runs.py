@@ -2,13 +2,12 @@
 
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 
 from support.runs import QUICK, finish
-from support.solutions import MISTAKES, line_of, solution
+from support.solutions import MISTAKES, assert_all_end, line_of, solution
 from ticketlab.core.errors import LabError
 from ticketlab.core.exercises import checking, process
 from ticketlab.core.exercises.checking import check_code
@@ -152,14 +151,4 @@ child.open(StudentCode("a.py", {source!r}), Settings(), 10, 3)
         started = psutil.Process(lab.pid).children(recursive=True)
         lab.kill()
     assert len(started) == 2
-    deadline = time.monotonic() + 10
-    while any(map(is_running, started)):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def is_running(each):
-    try:
-        return each.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+    assert_all_end(started)

@@ -1,6 +1,10 @@
 """Right solutions to the exercises, each written in another way, and mistakes to plant in them."""
 
+import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from ticketlab.core.training.student_code import StudentCode
 
@@ -23,6 +27,15 @@ def written(code, folder=Path()):
 
 def line_of(code, text):
     return next(n for n, line in enumerate(code.source.split("\n"), 1) if text in line)
+
+
+def assert_all_end(processes):
+    deadline = time.monotonic() + 10
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            while process.status() != psutil.STATUS_ZOMBIE:
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
 
 
 # For each check, changes to the plain solution that only this check should find.

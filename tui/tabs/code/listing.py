@@ -16,8 +16,8 @@ from ticketlab.tui.views.theme import STYLES
 
 _SYNTAX = ANSISyntaxTheme(
     {
-        ("Keyword",): Style.parse(STYLES["run1"]),
-        ("Operator", "Word"): Style.parse(STYLES["run1"]),
+        ("Keyword",): Style.parse(STYLES["keyword"]),
+        ("Operator", "Word"): Style.parse(STYLES["keyword"]),
         ("Name", "Function"): Style(bold=True),
         ("Name", "Class"): Style(bold=True),
         ("Comment",): Style.parse(STYLES["muted"]),

@@ -15,7 +15,7 @@ from ticketlab.tui.views.shapes import Fitted, lines, panel, table, with_keys
 def exercises_panel(bench: Workbench) -> RenderableType:
     report = bench.report
     rows: list[list[str | Text]] = [
-        [f"{number} {each.title}", state_word(report.of(each)) if report else ""]
+        [f"{number} {each.title}", state_word(report.of(each)) if report else " "]
         for number, each in enumerate(EXERCISES, 1)
     ]
     chosen = EXERCISES.index(bench.exercise)
@@ -66,7 +66,7 @@ def printed_panel(bench: Workbench, height: int, scrolled: int) -> tuple[Panel, 
 
 
 def offer_panel(file_exists: bool) -> Panel:
-    offer = f"`enter` writes {DEFAULT_FILE} in this folder: a short router that runs, and overfits."
+    offer = f"`enter` writes {DEFAULT_FILE} here: a short router that runs, and overfits."
     if file_exists:
         offer = f"There is a {DEFAULT_FILE} in this folder. `enter` runs its checks."
     about = (

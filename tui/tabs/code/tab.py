@@ -49,9 +49,8 @@ _HELP = Help(
 class CodeTab(Tab):
     DEFAULT_CSS = """
     CodeTab #upper { height: 9; max-height: 50%; }
-    CodeTab #exercises { width: 38; max-width: 55%; }
-    #main CodeTab #notice { height: 3; }
-    .-large CodeTab #upper { height: 11; }
+    CodeTab #exercises { max-width: 37; }
+    CodeTab #notice { min-height: 3; }
     """
     BINDINGS = [
         *cursor_keys(),
@@ -188,7 +187,10 @@ class CodeTab(Tab):
             with new_file(path) as file:
                 file.write(starter())
         self._bench.use(path)
+        self._printed_view, self._scrolled = False, 0
 
     def _open(self, code: StudentCode | None) -> None:
-        self.lab.open_variant(Variant(self.lab.settings, self.lab.variant.copies, code), train=False)
+        self.lab.open_variant(
+            Variant(self.lab.settings, self.lab.variant.copies, code), train=False
+        )
         self.lab.host.go_to_tab("Train")
