@@ -9,7 +9,7 @@ from ticketlab.core.exercises.errors import CodeError
 from ticketlab.core.exercises.process import CodeProcess, Listener
 from ticketlab.core.training.student_code import StudentCode
 
-CHECK_SECONDS = 5.0  # for one check; the usual one takes a fiftieth of that
+CHECK_SECONDS = 4.0  # for one epoch of a check, or one row of losses; that usually takes 0.02
 
 
 def check_code(code: StudentCode) -> Report:

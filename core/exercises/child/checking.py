@@ -30,9 +30,10 @@ CHECKS: dict[str, tuple[Callable[[Trial], str], list[str]]] = {
 class Checking:
     prepare = staticmethod(load_optimizers)
 
-    def __init__(self, _: Progress, code: StudentCode) -> None:
+    def __init__(self, progress: Progress, code: StudentCode) -> None:
         seed_everything(0)
         self._parts = Parts(code, Settings(), INPUTS, TEAMS)
+        self._new_trial = lambda: Trial(self._parts, lambda: progress(0))
 
     def check(self, name: str) -> Result:
         """Raises `CodeError` if the student's code raises."""
@@ -41,9 +42,9 @@ class Checking:
         why = f"The file has no {judged[0]}, so the lab uses its own."
         try:
             if written:
-                why = check(Trial(self._parts))
+                why = check(self._new_trial())
             elif name == "eval_mode" and self._parts.has("make_network"):
-                check(Trial(self._parts))  # a network can ignore the mode that the lab sets
+                check(self._new_trial())  # a network can ignore the mode that the lab sets
         except Failed as failure:
             return Result(name, False, str(failure))
         except Blocked as by:

@@ -48,8 +48,9 @@ def restores(trial: Trial) -> str:
     if _own_stop(trial, Row([0.9, 0.8, 0.7, 0.6, 0.5], patience=4)):
         raise Blocked("stops")
     rows = [[0.5, 0.6], [0.6, 0.5], [0.6, 0.5, 0.7, 0.8]]
-    if not any(_disagrees(trial, row) for row in _rows()):
-        rows += [[0.5, 0.5], [0.5, math.nan], [0.5, 0.7, 0.6], [0.5, 0.6, 0.4, 0.7]]
+    harder = [[0.5, 0.5], [0.5, math.nan], [0.5, 0.7, 0.6], [0.5, 0.6, 0.4, 0.7]]
+    if not any(_disagrees(trial, Row(losses, n)) for losses in harder for n in (1, 2)):
+        rows += harder
     for row in (Row(losses, patience=5) for losses in rows):
         if problem := _wrong_weights(trial, row):
             raise Failed(f"After {row}, {problem}")
@@ -88,6 +89,7 @@ def _stand_in_for_training(trial: Trial) -> None:
 
 
 def _own_stop(trial: Trial, row: Row) -> int | None:
+    trial.still_going()
     rule, numbered = trial.parts.make_rule(row.patience), enumerate(row.losses, 1)
     return next((n for n, loss in numbered if rule.should_stop(loss, trial.network)), None)
 

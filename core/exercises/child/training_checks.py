@@ -4,6 +4,7 @@ Each looks only at what the code does. It gives a sentence if it passes, and rai
 """
 
 import math
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -15,7 +16,7 @@ from torch.nn.modules.module import register_module_forward_pre_hook
 from ticketlab.core.exercises.child.networks import Modes, differ, in_mode, modes_of, set_modes
 from ticketlab.core.exercises.child.trial import TEAMS, Failed, Trial
 
-_MOST_EPOCHS = 30
+_MOST_EPOCHS, _MOST_SECONDS = 30, 3
 
 
 def learns(trial: Trial) -> str:
@@ -31,7 +32,7 @@ def learns(trial: Trial) -> str:
         right = trial.predict(len(trial.y)).detach().gather(1, trial.y[:, None])
         return float(-right.float().clamp(min=1e-30).log().mean())
 
-    first, weights = loss(), _flat(trial.network)
+    first, weights, began = loss(), _flat(trial.network), time.process_time()
     for epoch in range(1, _MOST_EPOCHS + 1):
         trial.train()
         if (now := loss()) < min(first, math.log(TEAMS)) / 2:
@@ -41,8 +42,10 @@ def learns(trial: Trial) -> str:
                 f"An epoch changed no weight, so the loss stays at {first:.2f}. Each batch needs "
                 "zero_grad(), backward() and step(), in that order, and a learning rate above 0."
             )
+        if epoch >= 3 and time.process_time() - began > _MOST_SECONDS:  # a very large network
+            break
     raise Failed(
-        f"On easy tickets, {_MOST_EPOCHS} epochs took the loss from {first:.2f} to {now:.2f}. "
+        f"On easy tickets, {epoch} epochs took the loss from {first:.2f} to {now:.2f}. "
         "It should fall by half at least. Look at the loss and at the learning rate."
     )
 

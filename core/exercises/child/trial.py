@@ -1,5 +1,6 @@
 """What one check has to work with: a new network, and a few easy made-up tickets."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import torch
@@ -22,8 +23,8 @@ class Blocked(Exception):
 
 
 class Trial:
-    def __init__(self, parts: Parts) -> None:
-        self.parts = parts
+    def __init__(self, parts: Parts, still_going: Callable[[], object]) -> None:
+        self.parts, self.still_going = parts, still_going
         torch.set_grad_enabled(True)  # the check before may have left it off
         seed_everything(0)
         self.y = torch.arange(_TICKETS) % TEAMS
@@ -46,6 +47,7 @@ class Trial:
         return [(self.x[rows], self.y[rows]) for rows in order]
 
     def train(self, most_batches: int | None = None) -> None:
+        self.still_going()
         self.parts.train_epoch(self.network, self.optimizer, self.batches(most_batches))
 
     def predict(self, tickets: int = _BATCH_SIZE) -> Tensor:

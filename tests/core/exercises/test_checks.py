@@ -21,11 +21,11 @@ def one_thread():
 
 
 def checked(code):
-    return Report(code, tuple(map(Checking(print, code).check, CHECK_NAMES)))
+    return Report(code, tuple(map(Checking(lambda _: None, code).check, CHECK_NAMES)))
 
 
 def why(check, code):
-    return Checking(print, code).check(check).why
+    return Checking(lambda _: None, code).check(check).why
 
 
 def test_each_check_has_an_exercise_and_a_planted_mistake():
@@ -94,7 +94,7 @@ def test_a_part_that_is_left_out_is_not_judged():
 
 def test_dropout_that_ignores_the_mode_fails_even_with_the_labs_predict():
     code = solution("classes", (", self.training)", ")"), ("def predict", "def unused"))
-    assert Checking(print, code).check("eval_mode").passed is False
+    assert Checking(lambda _: None, code).check("eval_mode").passed is False
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,7 @@ def test_without_eval_the_answers_differ_and_asking_changes_no_training(dataset)
 
 
 def test_a_check_survives_printing_input_memory_and_an_endless_loop(monkeypatch, tmp_path):
-    monkeypatch.setattr(checking, "CHECK_SECONDS", 3)
+    monkeypatch.setattr(checking, "CHECK_SECONDS", 2)
     (tmp_path / "torch.py").write_text("raise SystemExit('it lies in the folder')")
     code = solution(
         "plain",

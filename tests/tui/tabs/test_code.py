@@ -33,7 +33,9 @@ def checked(monkeypatch):
 
         def check(self, code):
             files.append(code)
-            return Report(code, tuple(map(Checking(print, code).check, CHECK_NAMES)), "a\x1b[2Jb")
+            return Report(
+                code, tuple(map(Checking(lambda _: None, code).check, CHECK_NAMES)), "a\x1b[2Jb"
+            )
 
     monkeypatch.setattr(checking, "Checker", InThisProcess)
     return files
