@@ -1,1 +1,1 @@
-"""The guided tasks: their words, their checks, and a student's progress through them."""
+"""The guided tasks: their words and checks, a student's answers, and handing in and marking."""

@@ -1,104 +1,120 @@
-"""Reading a guide from its TOML file. docs/guide.md describes the format."""
+"""A guide and its tasks. file.py reads them from TOML."""
 
-import tomllib
+import getpass
+import hashlib
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from ticketlab.core.errors import LabError
-from ticketlab.core.guide.checks import CHECKS, NOT_SHOWN, Finding
+from ticketlab.core.guide.goal import TaskGoal
+from ticketlab.core.guide.work import Finding
 from ticketlab.core.kinds import Value
-from ticketlab.core.reading.text import open_text
 from ticketlab.core.settings import Settings
+from ticketlab.core.tickets import Source
+from ticketlab.core.variants import Variant
 
-BUILT_IN = Path(__file__).with_name("guide.toml")
-TABS = ("Train", "Dropout", "Compare", "Tickets", "Augment", "Guide")
-VIEWS = (
-    *("Loss", "Gap", "Accuracy", "Confidence", "Answers", "Curves", "Verdict", "Decay"),
-    *("Accuracies", "By loss", "Best and now", "Unsure", "Memorising", "Suspects", "Swap"),
-)
-QUESTION_FIGURES = ("first", "second")  # the two swaps, which a question may name
+OPEN_CHECKS = ("goal", "written", "code", "read")  # these ask for no prediction
 
 
 @dataclass(frozen=True)
 class Task:
+    """Each field is a key of a [[task]], which docs/guide.md describes."""
+
     id: str
     title: str
     check: str
     intro: str
-    question: str
-    action: str
-    explain: Mapping[str, str]  # by outcome
-    lesson: str = ""  # follows the explanation, whatever the outcome
+    question: str = ""
+    action: str = ""
     choices: Mapping[str, str] = field(default_factory=dict)  # by the outcome that each predicts
+    explain: Mapping[str, str] = field(default_factory=dict)  # by outcome
+    lesson: str = ""  # follows the explanation, whatever the outcome
+    points: float = 1
+    part: str = ""
+    extra: bool = False  # not on the core path
     tab: str = "Guide"  # where the action is
     view: str = ""  # that the student must have seen
     settings: Mapping[str, Value] = field(default_factory=dict)  # of the run that it needs
     train: bool = False  # whether the lab trains that run by itself
+    values: tuple[float, ...] = ()  # of the setting that it sweeps
+    train_mode: bool = False  # whether a run to name is measured in it
+    goal: TaskGoal | None = None
+    model_answer: str = ""
+    checks: tuple[str, ...] = ()  # of the student's code
 
     def explanation(self, finding: Finding) -> str:
         return self.explain[finding.outcome].format_map(finding.figures)
 
+    @property
+    def sets_the_run(self) -> bool:
+        """Whether its settings are those of a run on the Train tab."""
+        return bool(self.settings) and self.check != "name_the_run"
 
-def read_guide(path: Path | None = None) -> tuple[Task, ...]:
-    path = path or BUILT_IN
-    with open_text(path) as file:
-        try:
-            tables = tomllib.loads(file.read()).get("task")
-        except tomllib.TOMLDecodeError as error:
-            raise LabError(f"{path.name} is not valid TOML: {error}.") from None
-    if not tables or not isinstance(tables, list):
-        raise LabError(f"{path.name} has no [[task]].")
-    tasks: dict[str, Task] = {}
-    for number, table in enumerate(tables, 1):
-        try:
-            task = _task(table)
-            if tasks.setdefault(task.id, task) is not task:
-                raise LabError(f"the id {task.id!r} is taken.")
-        except (LabError, TypeError, ValueError, AttributeError, IndexError) as error:
-            cause = str(error).removeprefix("Task.__init__() ")
-            raise LabError(f"{path.name}, task {number}: {cause}") from None
-    return tuple(tasks.values())
+    def allows(self, run: Variant) -> bool:
+        """Whether the run has the task's settings. A student's own code could ignore them."""
+        same = all(getattr(run.settings, name) == value for name, value in self.settings.items())
+        return not self.sets_the_run or (same and run.code is None)
 
 
-def _task(table: dict[str, Any]) -> Task:
-    task = Task(**_unwrapped(table))
-    for name in "id", "title", "intro", "question", "action", "lesson":
-        if not isinstance(getattr(task, name), str):
-            raise LabError(f"{name} must be text.")
-    for name, allowed in ("check", tuple(CHECKS)), ("tab", TABS), ("view", ("", *VIEWS)):
-        if getattr(task, name) not in allowed:
-            raise LabError(f"{name} must be one of: {', '.join(filter(None, allowed))}.")
-    check = CHECKS[task.check]
-    puzzle = task.check == "stopping"
-    needed = {*check.outcomes, *([] if puzzle else [NOT_SHOWN.outcome])}
-    if missing := needed - task.explain.keys():
-        raise LabError(f"explain lacks {', '.join(sorted(missing))}.")
-    if not puzzle and not (task.choices and all(isinstance(c, str) for c in task.choices.values())):
-        raise LabError("choices must give a text for each answer.")
-    Settings().changed(task.settings)
-    texts: list[tuple[str, tuple[str, ...]]] = [
-        (text, QUESTION_FIGURES) for text in (task.question, *task.choices.values())
-    ]
-    for outcome, text in task.explain.items():
-        texts.append((text, () if outcome == NOT_SHOWN.outcome else check.figures))
-    for text, names in texts:
-        try:
-            text.format_map({name: "" if name in _TEXT_FIGURES else 1.0 for name in names})
-        except KeyError as error:
-            known = ", ".join(names) or "none"
-            raise LabError(f"there is no figure {error} here. There are: {known}.") from None
-    return task
+@dataclass(frozen=True)
+class Stamp:
+    """What tells one guide from another, also when it is moved or a typing error is mended."""
+
+    name: str
+    digest: str  # of all its tasks
+    words: tuple[str, ...]  # a digest of each title and each intro
+
+    def is_an_edit_of(self, other: "Stamp") -> bool:
+        return 2 * len(set(self.words) & set(other.words)) >= len(set(other.words))
 
 
-_TEXT_FIGURES = ("turns", *QUESTION_FIGURES)
+@dataclass(frozen=True)
+class Guide:
+    tasks: tuple[Task, ...]
+    path: Path | None = None  # None for the built-in guide
+    source: Source | None = None  # this and the next two are from its [class] table
+    class_settings: Mapping[str, Value] = field(default_factory=dict)
+    seed_for_each_user: bool = False
+
+    @cached_property
+    def stamp(self) -> Stamp:
+        texts = (text for task in self.tasks for text in (task.title, task.intro))
+        name = self.path.name if self.path else "the built-in guide"
+        return Stamp(name, _digest(repr(self.tasks)), tuple(_digest(text)[:8] for text in texts))
+
+    @property
+    def most_points(self) -> float:
+        return round(sum(task.points for task in self.tasks), 6)
+
+    @property
+    def own_changes(self) -> dict[str, Value]:
+        """To the default settings: the class's, and this user's own seed."""
+        own_seed = {"seed": seed_of(own_login())} if self.seed_for_each_user else {}
+        return {**self.class_settings, **own_seed}
+
+    @property
+    def own_settings(self) -> Settings:
+        return Settings().changed(self.own_changes)
 
 
-def _unwrapped(value: Any) -> Any:
-    """In the file, a line break is only a space, and an empty line parts paragraphs."""
-    if isinstance(value, dict):
-        return {key: _unwrapped(each) for key, each in value.items()}
-    if isinstance(value, str):
-        return "\n\n".join(" ".join(part.split()) for part in value.strip().split("\n\n"))
-    return value
+def seed_of(login: str) -> int:
+    return int(_digest(login), 16) % 1_000_000
+
+
+def own_login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container can run under a number that has no name
+        return f"user-{os.getuid()}"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def read_guide(path: Path | None = None) -> Guide:
+    from ticketlab.core.guide import file  # noqa: PLC0415 - until opening.py has moved
+
+    return file.read_guide(path)

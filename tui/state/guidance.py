@@ -1,48 +1,61 @@
 """Taking a student through the guide: predict, act in the lab, then read what happened."""
 
-import re
 import secrets
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING
+from dataclasses import asdict, replace
 
 from rich.text import Text
 
-from ticketlab.core.analysis.inspection import Inspector, Triage
-from ticketlab.core.analysis.scoring import score_on_test_set
-from ticketlab.core.augment.risk import Evidence, example_swaps, weigh
-from ticketlab.core.comparing.results import VariantResult
 from ticketlab.core.errors import LabError
-from ticketlab.core.guide.checks import CHECKS, NOT_SHOWN, UNSURE_BELOW, Work
-from ticketlab.core.guide.progress import Answer, Progress
+from ticketlab.core.guide.checks import CHECKS
+from ticketlab.core.guide.file import read_guide
+from ticketlab.core.guide.goal_runs import goal_answer
+from ticketlab.core.guide.needs import sweep_of
+from ticketlab.core.guide.progress import Answer, Progress, now
 from ticketlab.core.guide.puzzle import make_puzzle
-from ticketlab.core.guide.tasks import Task, read_guide
+from ticketlab.core.guide.tasks import Task
+from ticketlab.core.guide.unnamed import UnnamedRun
+from ticketlab.core.guide.used import remember_guide
+from ticketlab.core.guide.work import NOT_SHOWN, Finding, Work
+from ticketlab.core.settings import SETTINGS, Settings
 from ticketlab.core.tickets import Dataset
-from ticketlab.core.variants import CONTROLS, STRONGER_DECAYS, Variant
+from ticketlab.core.variants import Variant
+from ticketlab.tui.state.background import Remembered
+from ticketlab.tui.state.guide_reminder import reminder, status
+from ticketlab.tui.state.guide_work import GuideWork
+from ticketlab.tui.state.guided_lab import GuidedLab, is_training
 from ticketlab.tui.views.formatting import plain
-from ticketlab.tui.views.shapes import with_keys
 
-if TYPE_CHECKING:
-    from ticketlab.core.analysis.scoring import Score
-    from ticketlab.core.preparing.plan import Plan
-    from ticketlab.tui.state.lab import Lab
+MOST_WRITTEN = 2000  # characters
+_TRAIN_MODE = "train mode"  # among the things that the student has seen
 
 
 class Guidance:
-    def __init__(self, lab: "Lab", dataset: Dataset) -> None:
+    def __init__(self, lab: GuidedLab, dataset: Dataset) -> None:
         self._lab, self.dataset = lab, dataset
-        self.tasks = read_guide(lab.options.guide)
-        self.progress = Progress(lab.store, dataset.fingerprint)
+        self.guide = read_guide(lab.guide_file)
+        self.tasks = self.guide.tasks
+        self.progress = Progress(lab.store, dataset.fingerprint, self.guide, dataset.source)
         with suppress(LabError):  # the first save says so again, when the guide is in use
             self.progress.load()
+        self._start = self._starting_settings()
+        self.work = GuideWork(lab, dataset)
         self.puzzle = make_puzzle(secrets.randbits(32))
         self.ready_to_read = False
         self.reminding = bool(self.progress.answers) and not self.finished
+        self._goal_answer: Remembered[Answer | None] = Remembered(lab.compute)
         self._seen: set[str] = set()
-        self._swaps: list[Evidence] | None = None
-        self._opened = self._weighing = self._testing = False
-        self._score: Score | None = None
+        self._visits = 0  # of the Guide tab
+        self._reading = False
+        self._remembered_run: str | None = ""
+
+    def _starting_settings(self) -> Settings:
+        """What each task changes. A resumed run may be some task's own, with its noise."""
+        stored, lab = self.progress.settings, self._lab
+        if stored and lab.plan and lab.plan.resumed and stored.keys() <= SETTINGS.keys():
+            with suppress(LabError):
+                return Settings().changed(stored)
+        return lab.settings
 
     @property
     def number(self) -> int:
@@ -58,46 +71,53 @@ class Guidance:
 
     @property
     def acting(self) -> bool:
-        return self.answer is not None and not self.answer.explanation
+        return self.answer is not None and not self.answer.done
 
     @property
     def finished(self) -> bool:
-        answers = self.progress.answers
-        return all(task.id in answers and answers[task.id].explanation for task in self.tasks)
+        """With the core path."""
+        return all(task.extra or self._is_done(task) for task in self.tasks)
 
-    @property
-    def _has_its_run(self) -> bool:
-        return self._lab.settings.changed(self.task.settings) == self._lab.settings
+    def _is_done(self, task: Task) -> bool:
+        return task.id in self.progress.answers and self.progress.answers[task.id].done
 
     def worded(self, text: str) -> str:
         """A question or choice, with the two swaps filled in once they are known."""
-        names = [plain(e.swap.name, 60) for e in self._weighed() or []] if "{" in text else []
+        if not self.task.explain:
+            return text
+        names = [plain(e.swap.name, 60) for e in self.work.swaps() or []] if "{" in text else []
         first, second, *_ = [*names, "…", "…"]
         return text.format(first=first, second=second)
 
+    def status(self) -> str:
+        """What the task waits for, or how far the student has come."""
+        return status(self._lab, self.task, self.answer) if self.acting else ""
+
     def reminder(self) -> Text | None:
-        """The line for the other tabs."""
+        """The lines for the other tabs."""
         if not self.reminding:
             return None
-        said = self.task.action if self.acting else f"{self.task.title}. Press `6` to go on."
-        if self.acting and not self._has_its_run:
-            said = "It needs other settings. Press `6` and `enter` to set them."
-        if self.ready_to_read:
-            said = "Done. Press `6` to read what happened."
         heading = f"Task {self.number + 1}/{len(self.tasks)}: "
-        return Text.assemble((heading, "bold"), with_keys(plain(said)))
-
-    def opened(self) -> None:
-        self.ready_to_read = False
-        if self.progress.current is None:
-            self.go_to(0)
-        self.reminding = (self.reminding or not self._opened) and not self.finished
-        self._opened = True
+        return reminder(self._lab, heading, self.task, self.answer, self.ready_to_read)
 
     def go_to(self, number: int) -> None:
         self.progress.current = self.tasks[min(max(number, 0), len(self.tasks) - 1)].id
-        self._seen, self._score = set(), None
+        self._seen, self.work.tested = set(), None
         self._save()
+
+    def go_on(self) -> None:
+        """To the next task that is not done. Its run starts now, so that nobody waits for it."""
+        self.go_to(self._next_number())
+        if self.task.train and not self.answer:
+            self._open_its_run()
+
+    def _next_number(self) -> int:
+        """The extra tasks come last, unless the student has turned to them."""
+        here = self.number
+        around = [*range(here + 1, len(self.tasks)), *range(here)]
+        open_tasks = [n for n in around if not self._is_done(self.tasks[n])]
+        core = [n for n in open_tasks if not self.tasks[n].extra]
+        return next(iter(core + open_tasks), min(here + 1, len(self.tasks) - 1))
 
     def redo(self) -> None:
         self.progress.answer(self.task.id, None)
@@ -105,118 +125,165 @@ class Guidance:
         self.go_to(self.number)
 
     def predict(self, outcome: str) -> None:
-        self._commit(
-            self.worded(self.task.question), self.worded(self.task.choices[outcome]), outcome
-        )
+        if self.task.check == "name_the_run" and self.work.unnamed(self.task) is None:
+            raise LabError("The run is still training. Look at its curves first.")
+        self._commit(self.worded(self.task.choices[outcome]), outcome)
         self.begin()
 
     def solve(self, typed: str) -> None:
-        if len(epochs := re.findall(r"[0-9]{1,4}", typed)) != 2:
-            raise LabError("Type two epochs: where it stops, and the one that is kept.")
-        stop, kept = map(int, epochs)
-        losses = ", ".join(f"{loss:.2f}" for loss in self.puzzle.losses)
-        question = f"Losses {losses}; patience {self.puzzle.patience}. {self.task.question}"
+        stop, kept = self.puzzle.read_answer(typed)
         solved = (stop, kept) == (self.puzzle.stop, self.puzzle.kept)
-        self._commit(question, f"Stop after {stop}, keep {kept}.", "solved" if solved else "")
-        self.check(set())
+        self._commit(f"Stop after {stop}, keep {kept}.", "solved" * solved, self.puzzle.in_words)
+        self._settle(CHECKS["stopping"].find(Work(self._lab.playback.history, puzzle=self.puzzle)))
+
+    def write(self, text: str) -> None:
+        if not (text := " ".join(text.split())):
+            raise LabError("Write your answer first. A sentence or two is enough.")
+        if len(text) > MOST_WRITTEN:
+            raise LabError(f"That is {len(text):,} characters, and the most is {MOST_WRITTEN:,}.")
+        self._commit(text)
+        self._finish(self.task.model_answer or "Your answer is saved.")
+
+    def mark_as_read(self) -> None:
+        self._commit()
+        self._finish("Read.")
 
     def begin(self) -> None:
         """Set the lab up for the task's action, and go there."""
         lab, task = self._lab, self.task
-        wanted = Variant(lab.settings.changed(task.settings))
-        if task.settings and task.train:
-            if wanted != lab.variant or lab.playback.can_go_on:
-                lab.open_variant(wanted)
-        elif task.settings and wanted != lab.variant:
-            lab.open(
-                replace(lab.request, settings=wanted.settings, copies=(), resumed=None, epochs=0)
-            )
-        if task.check == "train_mode":
+        if not self.answer:
+            self._commit()
+        self._open_its_run()
+        self.work.train_ahead([])  # to ask afresh for what the student may have cancelled
+        if sweep := sweep_of(task, lab.settings):
+            lab.comparison_table.show_sweep(sweep)
+        elif task.check == "train_mode":
             lab.asked.choose("")
             lab.asked.train_mode = False
-        self._seen = set()
-        lab.host.go_to_tab(task.tab)
-
-    def open_the_test_set(self) -> None:
-        lab, kept = self._lab, self._lab.state.kept
-        if not self.acting or self.task.check != "test_set" or self._testing or self._score:
-            return
-        if kept is None or lab.doing or lab.playback.playing or lab.playback.waiting:
-            raise LabError("First train a router on the Train tab (1), and let it come to rest.")
-
-        def done(score: "Score | LabError") -> None:
-            self._testing = False
-            if isinstance(score, LabError):
-                lab.complain(score)
-            else:
-                self._score = score
-
-        self._testing = True
-        lab.compute(lambda: score_on_test_set(kept, self.dataset, lab.store), done, done)
+        elif task.check == "code":
+            lab.workbench.go_to(task.checks[0])
+        lab.go_to_tab(task.tab)
 
     def check(self, showing: set[str]) -> None:
-        """Called after every change in the lab, to see if the action is done."""
-        task, answer, lab = self.task, self.answer, self._lab
-        if not answer or answer.explanation or not lab.plan or lab.doing:
-            return
-        self._seen |= showing
-        finding = CHECKS[task.check].find(self._work(lab.plan)) if self._has_its_run else None
-        if finding and (finding is NOT_SHOWN or not task.view or task.view in self._seen):
-            right = None if finding is NOT_SHOWN else finding.outcome == answer.predicted
-            explained = replace(answer, explanation=task.explanation(finding), right=right)
-            self.progress.answer(task.id, explained)
-            self.ready_to_read = True
-            self._save()
+        """Called after every change in the lab, with the names of the views on the screen."""
+        lab, reading = self._lab, "Guide" in showing
+        if reading and not self._reading:
+            self._arrive()
+        self._reading = reading
+        if lab.state.run_id != self._remembered_run:
+            self._remembered_run = lab.state.run_id
+            remember_guide(lab.store, self.guide.path, lab.state.run_id)
+        if self.acting:  # what the student does while the lab is busy counts too
+            self._seen |= showing | ({_TRAIN_MODE} if lab.asked.train_mode else set())
+        if self.task.goal and (reading or self.acting):
+            self._judge_goal()
+        elif self.acting:
+            self._judge_action()
+        self.ready_to_read &= not reading
+        self._train_ahead()
 
-    def _commit(self, question: str, prediction: str, predicted: str) -> None:
+    def close(self) -> None:
+        self.work.train_ahead([])
+
+    def _arrive(self) -> None:
+        self.reminding = (self.reminding or not self._visits) and not self.finished
+        self._visits += 1
+        if self.progress.current is None:
+            self.go_to(0)
+
+    def _settings_for(self, task: Task) -> Settings:
+        """A task with no settings of its own takes the lab as it is."""
+        if not task.settings:
+            return self._lab.settings
+        return self._start.changed({"seed": self._lab.settings.seed, **task.settings})
+
+    def _open_its_run(self) -> None:
+        lab, task = self._lab, self.task
+        if not task.sets_the_run or (task.goal and task.allows(lab.variant)):
+            return
+        wanted, playback = Variant(self._settings_for(task)), lab.playback
+        paused = playback.can_go_on and playback.wanted < wanted.settings.epochs
+        if wanted != lab.variant or (task.train and paused):
+            lab.open_variant(wanted, task.train)
+
+    def _train_ahead(self) -> None:
+        """Only inside the guide: for the task on the screen, and then for the next one."""
+        tasks = [self.task] if self._visits and (self._reading or self.acting) else []
+        if self._reading and not is_training(self._lab):
+            tasks.append(self.tasks[self._next_number()])
+        self.work.train_ahead(
+            [
+                (task, self._lab.settings if self._is_under_way(task) else self._settings_for(task))
+                for task in tasks
+                if not self._is_done(task)
+            ]
+        )
+
+    def _is_under_way(self, task: Task) -> bool:
+        return task is self.task and self.acting and task.allows(self._lab.variant)
+
+    def _judge_action(self) -> None:
+        lab, task = self._lab, self.task
+        if task.check == "code":
+            if (report := lab.workbench.report) and report.passed >= set(task.checks):
+                self._finish(f"Your code passes: {', '.join(task.checks)}.")
+        elif task.check == "name_the_run":
+            run = self.work.unnamed(task)
+            if isinstance(run, UnnamedRun):
+                work = Work(lab.playback.history, teams=len(self.dataset.teams), unnamed=run)
+                self._settle(CHECKS[task.check].find(work))
+            elif run:
+                self._settle(NOT_SHOWN)
+        elif task.check in CHECKS and lab.plan and not lab.doing and task.allows(lab.variant):
+            work = self.work.collect(task, lab.plan, _TRAIN_MODE in self._seen)
+            finding = CHECKS[task.check].find(work)
+            if finding is NOT_SHOWN or not task.view or task.view in self._seen:
+                self._settle(finding)
+
+    def _judge_goal(self) -> None:
+        """The stored runs are read again when the lab's own has changed, and at each visit."""
+        lab, task, before = self._lab, self.task, self.answer
+        if is_training(lab):
+            return
+        own = self.guide.own_settings
+        found = self._goal_answer.get(
+            lambda *_: goal_answer(task, lab.store, self.dataset, own),
+            *(task.id, lab.state.run_id, lab.playback.history.best_epoch, self._visits),
+        )
+        is_news = found and found.runs != (before and before.runs)
+        if found and is_news and (found.done or self.acting):
+            self._keep(found)
+
+    def _commit(self, prediction: str = "", predicted: str = "", given: str = "") -> None:
+        question = f"{given} {self.worded(self.task.question)}".strip()
         attempt = self.progress.attempts.get(self.task.id, 0) + 1
-        self.progress.answer(self.task.id, Answer(question, prediction, predicted, attempt=attempt))
+        self._keep(Answer(question, prediction, predicted, attempt=attempt, at=now()))
+
+    def _settle(self, finding: Finding | None) -> None:
+        if finding and (answer := self.answer):
+            shown = finding.outcome != NOT_SHOWN.outcome
+            self._keep(
+                replace(
+                    answer,
+                    explanation=self.task.explanation(finding),
+                    right=finding.outcome == answer.predicted if shown else None,
+                    outcome=finding.outcome,
+                    runs=finding.runs,
+                )
+            )
+
+    def _finish(self, explanation: str) -> None:
+        assert self.answer
+        self._keep(replace(self.answer, explanation=explanation))
+
+    def _keep(self, answer: Answer) -> None:
+        self.progress.answer(self.task.id, answer)
+        self.ready_to_read = answer.done
         self._save()
 
     def _save(self) -> None:
+        self.progress.settings = asdict(self._start) | {"seed": self._lab.settings.seed}
         try:
             self.progress.save()
         except LabError as error:
             self._lab.complain(error)
-
-    def _work(self, plan: "Plan") -> Work:
-        lab, check = self._lab, self.task.check
-        reading = lab.asked.reading() if lab.asked.train_mode and not lab.playback.waiting else None
-        comparison = lab.comparison_table.comparison
-        return Work(
-            lab.playback.history,
-            parameters=plan.corpus.parameters(plan.settings.hidden),
-            train_tickets=len(plan.corpus.train),
-            valid_tickets=len(plan.corpus.valid),
-            has_test_set=bool(plan.dataset.test),
-            triage=partial(self._triage, plan),
-            spread=reading.spread if reading and reading.dropout else None,
-            results=self._results(),
-            baseline=comparison.baseline if comparison else None,
-            puzzle=self.puzzle,
-            swaps=self._weighed() if check == "swaps" else None,
-            score=self._score,
-        )
-
-    def _triage(self, plan: "Plan", epoch: int) -> Triage | None:
-        answers = self._lab.state.answers
-        if epoch > len(answers):
-            return None
-        return Inspector(plan.dataset, plan.corpus).triage(answers[epoch - 1], UNSURE_BELOW)
-
-    def _results(self) -> dict[str, VariantResult]:
-        comparison_table, presets = self._lab.comparison_table, [*CONTROLS, *STRONGER_DECAYS]
-        return {
-            preset: comparison_table.result(variant)
-            for preset, variant in zip(presets, self._lab.with_controls(presets), strict=True)
-            if variant in comparison_table.rows and comparison_table.is_settled(variant)
-        }
-
-    def _weighed(self) -> list[Evidence] | None:
-        if not self._weighing:
-            self._weighing, train = True, self.dataset.train
-            self._lab.compute(
-                lambda: [weigh(swap, train) for swap in example_swaps(train)],
-                partial(setattr, self, "_swaps"),
-            )
-        return self._swaps

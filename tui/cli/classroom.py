@@ -1,0 +1,51 @@
+"""An instructor's guide file, and what its [class] table sets for every command."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ticketlab.core.kinds import Value
+from ticketlab.core.tickets import Source
+
+if TYPE_CHECKING:
+    from ticketlab.core.guide.tasks import Guide
+
+GUIDE_VARIABLE = "TICKETLAB_GUIDE"
+
+
+def _choose(context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+    context.meta["guide file"] = path
+    return path
+
+
+guide_option = click.option(
+    "--guide",
+    metavar="FILE",
+    type=click.Path(path_type=Path, readable=False),
+    envvar=GUIDE_VARIABLE,
+    callback=_choose,
+    help=f"An instructor's guide.  [default: ${GUIDE_VARIABLE}, or the built-in one]",
+)
+
+
+def class_guide() -> "Guide | None":
+    """The one that --guide or the variable names. A mistake in it is raised here."""
+    meta = click.get_current_context().meta
+    path = meta.get("guide file") or os.environ.get(GUIDE_VARIABLE)
+    if path and "guide" not in meta:
+        from ticketlab.core.guide.file import read_guide  # noqa: PLC0415 - most start without it
+
+        meta["guide"] = read_guide(Path(path))
+    return meta.get("guide")
+
+
+def class_source() -> Source:
+    guide = class_guide()
+    return (guide and guide.source) or Source()
+
+
+def class_changes() -> dict[str, Value]:
+    guide = class_guide()
+    return guide.own_changes if guide else {}
