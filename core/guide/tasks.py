@@ -112,9 +112,3 @@ def own_login() -> str:
 
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
-
-
-def read_guide(path: Path | None = None) -> Guide:
-    from ticketlab.core.guide import file  # noqa: PLC0415 - until opening.py has moved
-
-    return file.read_guide(path)

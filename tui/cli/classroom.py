@@ -1,12 +1,13 @@
 """An instructor's guide file, and what its [class] table sets for every command."""
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ticketlab.core.kinds import Value
+from ticketlab.core.settings import Settings
 from ticketlab.core.tickets import Source
 
 if TYPE_CHECKING:
@@ -32,13 +33,15 @@ guide_option = click.option(
 
 def class_guide() -> "Guide | None":
     """The one that --guide or the variable names. A mistake in it is raised here."""
-    meta = click.get_current_context().meta
-    path = meta.get("guide file") or os.environ.get(GUIDE_VARIABLE)
-    if path and "guide" not in meta:
-        from ticketlab.core.guide.file import read_guide  # noqa: PLC0415 - most start without it
+    path = click.get_current_context().meta.get("guide file") or os.environ.get(GUIDE_VARIABLE)
+    return checked_guide(Path(path)) if path else None
 
-        meta["guide"] = read_guide(Path(path))
-    return meta.get("guide")
+
+@cache
+def checked_guide(path: Path) -> "Guide":
+    from ticketlab.core.guide.file import read_guide  # noqa: PLC0415 - most start without it
+
+    return read_guide(path)
 
 
 def class_source() -> Source:
@@ -46,6 +49,7 @@ def class_source() -> Source:
     return (guide and guide.source) or Source()
 
 
-def class_changes() -> dict[str, Value]:
+def class_settings() -> Settings:
+    """What a command's own flags change."""
     guide = class_guide()
-    return guide.own_changes if guide else {}
+    return guide.own_settings if guide else Settings()

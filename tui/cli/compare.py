@@ -11,10 +11,10 @@ from ticketlab.core.comparing.sweeps import Sweep, can_sweep
 from ticketlab.core.comparison import Comparison
 from ticketlab.core.errors import LabError
 from ticketlab.core.kinds import Value
-from ticketlab.core.settings import Settings
 from ticketlab.core.system.locations import typed_path
 from ticketlab.core.tickets import Source
 from ticketlab.core.variants import CONTROLS, MOST_RUNS, Variant, grid, parse_vary, with_controls
+from ticketlab.tui.cli.classroom import class_settings
 from ticketlab.tui.cli.executors import Executor, executor_options
 from ticketlab.tui.cli.options import (
     current_store,
@@ -93,7 +93,7 @@ def compare(
 def _variants(
     changes: dict[str, Value], varied: dict[str, list[Value]], seeds: int
 ) -> list[Variant]:
-    base = Settings().changed(changes)
+    base = class_settings().changed(changes)
     if (runs := seeds * math.prod(map(len, varied.values()))) > MOST_RUNS:
         raise LabError(f"That is {runs:,} runs, and the limit is {MOST_RUNS:,}. Vary fewer values.")
     if varied:
@@ -108,7 +108,7 @@ def _sweep(changes: dict[str, Value], varied: dict[str, list[Value]], seeds: int
     several = [name for name, values in varied.items() if len(values) > 1]
     if len(several) != 1 or not can_sweep(several[0]):
         return None
-    base = Settings().changed(changes | {name: values[0] for name, values in varied.items()})
+    base = class_settings().changed(changes | {name: values[0] for name, values in varied.items()})
     return Sweep(Variant(base), several[0], tuple(map(float, varied[several[0]])), seeds)
 
 

@@ -6,9 +6,9 @@ import click
 from click.core import ParameterSource
 
 from ticketlab.core.kinds import Value
-from ticketlab.core.settings import Settings
 from ticketlab.core.tickets import Source
 from ticketlab.core.training.student_code import StudentCode
+from ticketlab.tui.cli.classroom import class_settings, class_source, guide_option
 from ticketlab.tui.cli.code_option import code_option
 from ticketlab.tui.cli.options import (
     Command,
@@ -25,9 +25,6 @@ def screen_options(command: Command) -> Command:
         "--ascii/--no-ascii",
         default=None,
         help="Draw without braille or box glyphs.  [default: if the terminal lacks them]",
-    )
-    guide_option = click.option(
-        "--guide", metavar="FILE", type=click.Path(path_type=Path), help="Your own guide tasks."
     )
     return ascii_option(guide_option(command))
 
@@ -63,5 +60,5 @@ def lab(
     from ticketlab.tui.cli.opening import open_lab  # noqa: PLC0415 - loads Textual
     from ticketlab.tui.state.lab import Request  # noqa: PLC0415
 
-    request = Request(source or Source(), Settings().changed(changes), code=code)
+    request = Request(source or class_source(), class_settings().changed(changes), code=code)
     open_lab(request, threads, ascii, guide)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ticketlab.core.tickets import Dataset, Source
+from ticketlab.tui.cli.classroom import class_source
 from ticketlab.tui.exports import Rows, write_table
 from ticketlab.tui.views.formatting import count, plain, plain_lines
 
@@ -75,7 +76,7 @@ def read_tickets(source: Source | None) -> Dataset:
     from ticketlab.core.reading.load import load_dataset  # noqa: PLC0415 - --help needs none
 
     with progress("Reading the tickets") as update:
-        return load_dataset(source or Source(), update)
+        return load_dataset(source or class_source(), update)
 
 
 def write_out(path: Path, header: Sequence[str], rows: Rows) -> int:

@@ -17,6 +17,8 @@ SUMMARIES = {
     "compare": "Compare settings with each other and with a simple baseline.",
     "tune": "Search for the best settings, and save that router.",
     "code": "Write the router yourself in PyTorch, and have it checked.",
+    "hand-in": "Write your answers to the guide to a file for your instructor.",
+    "mark": "Mark a folder of hand-ins.",
     "suspects": "List the training tickets whose label is probably wrong.",
     "augment": "Write changed copies of the training tickets to a CSV file.",
     "data": "Look at a set of tickets, or download a public one.",

@@ -8,9 +8,9 @@ from ticketlab.core.errors import LabError
 from ticketlab.core.kinds import Value
 from ticketlab.core.preparing.plan import make_plan
 from ticketlab.core.run import Run
-from ticketlab.core.settings import Settings
 from ticketlab.core.tickets import Source
 from ticketlab.core.training.student_code import StudentCode
+from ticketlab.tui.cli.classroom import class_settings
 from ticketlab.tui.cli.code_option import code_option
 from ticketlab.tui.cli.options import (
     current_store,
@@ -46,7 +46,7 @@ def train(
     threads: int,
     as_json: bool,
 ) -> None:
-    store, settings, resumed = current_store(), Settings().changed(changes), None
+    store, settings, resumed = current_store(), class_settings().changed(changes), None
     if resume is not None:
         resumed = store.find(resume)
         if resumed.settings.changed(changes) != resumed.settings:

@@ -11,6 +11,7 @@ from ticketlab.core.tickets import Source
 from ticketlab.core.training.history import History
 from ticketlab.core.tuning import Tuning
 from ticketlab.core.variants import MOST_RUNS
+from ticketlab.tui.cli.classroom import class_settings
 from ticketlab.tui.cli.executors import Executor, executor_options
 from ticketlab.tui.cli.options import current_store, json_option, saved_option, source_options
 from ticketlab.tui.cli.output import emit, progress, read_tickets, say, show
@@ -33,7 +34,7 @@ def tune(source: Source | None, runs: int | None, executor: Executor, as_json: b
     """It goes by the validation loss alone. If it is interrupted, run it again to go on."""
     store = current_store()
     comparison = Comparison(read_tickets(source), store)
-    tuning = Tuning(comparison, runs)
+    tuning = Tuning(comparison, runs, class_settings())
     say(f"Trying up to {tuning.most_runs} runs.")
     if not as_json:
         show(TRIALS_HEADER)

@@ -134,6 +134,8 @@ class Lab:
         self.worker.quit()
         self.workbench.close()
         self.comparison_table.cancel()
+        if self.guidance:
+            self.guidance.close()
 
     def open(self, request: Request) -> None:
         """Go over to another run. If it cannot be had, the present one stays."""

@@ -116,7 +116,8 @@ def test_size(loss, outcome):
 
 
 @pytest.mark.parametrize(
-    ("train", "valid", "outcome"), [(0.01, 0.5, "valid_only"), (0.4, 0.5, "both"), (0, 0.21, "neither")]
+    ("train", "valid", "outcome"),
+    [(0.01, 0.5, "valid_only"), (0.4, 0.5, "both"), (0, 0.21, "neither")],
 )
 def test_less_data(train, valid, outcome):
     said = says("less_data", series=[run([valid], [train], train_share=0.1), run([0.2])])
@@ -205,7 +206,8 @@ def test_swaps(risks, outcome):
 
 
 @pytest.mark.parametrize(
-    ("interval", "outcome"), [((0.95, 0.99), "close"), ((0.9, 0.95), "lower"), ((0.99, 1), "higher")]
+    ("interval", "outcome"),
+    [((0.95, 0.99), "close"), ((0.9, 0.95), "lower"), ((0.99, 1), "higher")],
 )
 def test_the_test_set(interval, outcome):
     score = SimpleNamespace(accuracy=sum(interval) / 2, interval=interval, look=2)
@@ -233,6 +235,8 @@ def test_name_the_run(train, valid, again, outcome):
 
 
 def test_only_a_run_measured_in_train_mode_measures_differently_twice(dataset):
-    steady, moving = (train_unnamed(dataset, QUICK.changed({"epochs": 3}), m) for m in (False, True))
+    steady, moving = (
+        train_unnamed(dataset, QUICK.changed({"epochs": 3}), m) for m in (False, True)
+    )
     assert steady.measured_again == steady.valid_losses[-1] != moving.valid_losses[-1]
     assert moving.measured_again != moving.valid_losses[-1]

@@ -128,4 +128,6 @@ def test_a_goal_is_judged_on_figures_and_settings(goal, met):
 @given(st.floats(0, 5), st.floats(0, 5), st.sampled_from(["<", "<=", ">", ">="]))
 def test_a_goal_means_what_python_would_mean(value, limit, sign):
     goal = TaskGoal.parse(f"valid_loss {sign} {limit:.6f}")
-    assert goal.is_met_by(RunSummary({}, {"valid_loss": value})) is eval(f"{value}{sign}{limit:.6f}")
+    assert goal.is_met_by(RunSummary({}, {"valid_loss": value})) is eval(
+        f"{value}{sign}{limit:.6f}"
+    )

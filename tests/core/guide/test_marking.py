@@ -185,7 +185,9 @@ def test_a_seed_that_is_not_the_students_own_is_pointed_out(room):
         room.hand_in(login, GOOD.changed({"seed": seed_of("ana")}))
     ana, ben = room.marks().values()
     assert ana.notes == []
-    assert ben.notes == [f"seed {seed_of('ana')} is not the student's own, which is {seed_of('ben')}"]
+    assert ben.notes == [
+        f"seed {seed_of('ana')} is not the student's own, which is {seed_of('ben')}"
+    ]
 
 
 def test_copies_are_pointed_out_and_equal_honest_work_is_not(room):

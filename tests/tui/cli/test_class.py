@@ -41,7 +41,16 @@ def test_a_class_trains_hands_in_and_is_marked(dataset, store, monkeypatch):
     assert (broken["student"], broken["verified"]) == ("broken", False)
     with Path("marks.csv").open(encoding="utf-8-sig") as file:
         header, row, _ = csv.reader(file)
-    assert header[:8] == ["student", "points", "most", "verified", "low", "why", "rule", "why answer"]
+    assert header[:8] == [
+        "student",
+        "points",
+        "most",
+        "verified",
+        "low",
+        "why",
+        "rule",
+        "why answer",
+    ]
     assert row[:7] == ["'@Ana Sílva/..", "3", "4", "true", "2", "1", "0"]
     assert row[7:9] == ["'=1+1 �[2J", "not passed, as reported"]
     table = ticketlab("mark", "in", "--saved", "instructor").stdout

@@ -65,7 +65,9 @@ async def test_the_whole_guide_by_keys_with_each_screen_whole(folder, monkeypatc
             await student.press("]")
         await student.press("e")
         await student.see("Wrote ana.json to hand in, and ana.md")
-        plain = next(r for r in student.lab.store.runs() if r.settings.epochs == 8 == len(r.history))
+        plain = next(
+            r for r in student.lab.store.runs() if r.settings.epochs == 8 == len(r.history)
+        )
     answers = json.loads(Path("ana.json").read_text())["answers"]
     assert all(answers[task.id]["explanation"] for task in TASKS)
     assert (answers["stopping"]["right"], answers["gap"]["right"]) == (True, False)
@@ -206,7 +208,9 @@ async def test_the_test_set_is_opened_once_for_a_router_and_only_after_a_yes(fol
     assert len(list(store.side_folder("looks").glob("*-*"))) == 1
 
 
-async def test_a_goal_shows_the_closest_run_and_is_met_from_another_terminal(folder, dataset, store):
+async def test_a_goal_shows_the_closest_run_and_is_met_from_another_terminal(
+    folder, dataset, store
+):
     async with open_lab(folder, QUICK.changed({"lr": 1e-6}), guide=write_guide(GOAL)) as student:
         await open_the_guide(student)
         await student.press("enter", "space")

@@ -1,5 +1,4 @@
 import math
-import re
 import unicodedata
 from pathlib import Path
 
@@ -63,7 +62,9 @@ def test_no_control_character_gets_through_plain(text):
 
 def test_every_glyph_that_we_draw_has_an_ascii_stand_in():
     source = "".join(file.read_text() for file in Path(tui.__file__).parent.rglob("*.py"))
-    assert {glyph for glyph in to_ascii(source) if not (glyph.isascii() or glyph.isalpha())} == set()
+    assert {
+        glyph for glyph in to_ascii(source) if not (glyph.isascii() or glyph.isalpha())
+    } == set()
 
 
 def test_a_guide_can_name_every_tab_and_view():
