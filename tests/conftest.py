@@ -23,7 +23,13 @@ def store(tmp_path, monkeypatch):
     """No test sees the user's runs, downloads or working folder."""
     for name in "XDG_CACHE_HOME", "XDG_DATA_HOME", "HOME":
         monkeypatch.setenv(name, str(tmp_path / "home"))
-    for name in "TICKETLAB_MEMORY_GB", "TICKETLAB_MIRROR", "NO_COLOR", "FORCE_COLOR":
+    for name in (
+        "TICKETLAB_GUIDE",
+        "TICKETLAB_MEMORY_GB",
+        "TICKETLAB_MIRROR",
+        "NO_COLOR",
+        "FORCE_COLOR",
+    ):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("TICKETLAB_SAVED", str(tmp_path / "saved"))
     monkeypatch.chdir(tmp_path)

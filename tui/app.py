@@ -72,7 +72,11 @@ class LabApp(App[LabError]):
             self.exit(error)
 
     def go_to_tab(self, name: str) -> None:
-        self.call_next(self._main.action_tab, name)
+        async def go() -> None:
+            await self._main.action_tab(name)
+            self._changed()  # the guide may be waiting for this very tab
+
+        self.call_next(go)
 
     async def run_action(self, action: Any, *args: Any, **options: Any) -> bool:
         """Every key's action comes through here, so none has to ask for a redraw."""

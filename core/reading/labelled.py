@@ -78,7 +78,8 @@ class Reader:
             labels = (label,) if as_written and label else labels_in(label)
             if flaw or not text or len(labels) != 1:
                 lacking = "no text" if not text else "several labels" if labels else "no label"
-                left_out[flaw or lacking] += 1
+                ends_before_label = text and not label and row and row.open_ended
+                left_out[flaw or (CUT_OFF if ends_before_label else lacking)] += 1
                 continue
             tickets.append(Ticket(id, text, sys.intern(labels[0])))
             open_ended = row is not None and row.open_ended and row.cells[-1] == label

@@ -89,8 +89,8 @@ def tuning(sets):
         seconds, megabytes = timed(TICKETLAB, "tune", "--data", place)
         best, [score] = Store.at().find().history.best, json_lines("test", "last")
         print(
-            f"{name}: validation loss {best.valid_loss:.4f}, test accuracy {score['accuracy']:.2%}, "
-            f"{seconds:.0f} s, {megabytes:,.0f} MB"
+            f"{name}: validation loss {best.valid_loss:.4f}, "
+            f"test accuracy {score['accuracy']:.2%}, {seconds:.0f} s, {megabytes:,.0f} MB"
         )
 
 

@@ -71,7 +71,7 @@ def _do(lab, task):
 
 
 def marking(scratch, place="bundled", students=30):
-    """Each student has a seed of their own, so no run serves two. Half use a slow, strong dropout."""
+    """Each student has a seed of their own, so no run serves two. Half use a strong dropout."""
     file, folder = scratch / "class.toml", scratch / "handed-in"
     file.write_text(f'[class]\ndata = "{place}"\nseed = "user"\n\n{BUILT_IN.read_text()}')
     folder.mkdir()
@@ -91,6 +91,6 @@ def marking(scratch, place="bundled", students=30):
     table = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     cpu = sum(os.times()[2:4]) - sum(before[2:4])
     print(
-        f"{students} hand-ins marked in {time.perf_counter() - began:.0f} s, {cpu:.0f} CPU seconds; "
-        f"{table.count(' yes ')} verified"
+        f"{students} hand-ins marked in {time.perf_counter() - began:.0f} s, "
+        f"{cpu:.0f} CPU seconds; {table.count(' yes ')} verified"
     )

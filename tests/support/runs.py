@@ -2,8 +2,11 @@
 
 import json
 import math
+import os
 import subprocess
+from tempfile import NamedTemporaryFile
 
+from support.forked import Forked
 from support.terminal import TICKETLAB
 from ticketlab.core.preparing.plan import make_plan
 from ticketlab.core.run import Run
@@ -13,11 +16,7 @@ from ticketlab.core.training.stopping import EarlyStopping
 
 # On the small made-up tickets, these overfit within a few epochs.
 QUICK = Settings(hidden=32, lr=0.02, batch_size=16, epochs=20, patience=3)
-QUICK_FLAGS = [
-    word
-    for setting, value in QUICK.differences(Settings()).items()
-    for word in (f"--{setting.flag}", str(value))
-]
+QUICK_FLAGS = QUICK.flags()
 
 
 def corpus_of(dataset, settings=QUICK):
@@ -40,11 +39,24 @@ def made_up_history(valid_losses, train_losses=None, wrong=10, **settings):
     return history
 
 
+def _run_forked(command):
+    with NamedTemporaryFile("r") as stdout, NamedTemporaryFile("r") as stderr:
+        process = Forked(command, [os.devnull, stdout.name, stderr.name], os.environ)
+        process.wait(600)
+        process.kill()
+        return subprocess.CompletedProcess(
+            command, process.returncode, stdout.read(), stderr.read()
+        )
+
+
 def ticketlab(*words, status=0, **options):
+    """A real process. With any option of `subprocess.run`, it also starts from nothing."""
     command = [TICKETLAB, *map(str, words)]
-    if "input" not in options:
-        options["stdin"] = subprocess.DEVNULL
-    done = subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
+    if options:
+        options |= {} if "input" in options else {"stdin": subprocess.DEVNULL}
+        done = subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
+    else:
+        done = _run_forked(command)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stderr
     return done

@@ -1,9 +1,7 @@
 """A real process on a real pseudo-terminal, with an emulator to read its screen."""
 
 import fcntl
-import multiprocessing
 import os
-import pkgutil
 import re
 import select
 import struct
@@ -15,60 +13,10 @@ from pathlib import Path
 
 import pyte
 
+from support.forked import Forked, own_the_terminal
+
 TICKETLAB = str(Path(sys.executable).with_name("ticketlab"))
 _UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[(?:[<>]\d*u|\?\d+\$p)")
-_SLOW_TO_LOAD = [
-    "plotext",
-    "pyte",
-    "ticketlab.core.run",
-    "ticketlab.core.training.trainer",
-    "ticketlab.tui.cli.opening",
-]
-
-
-def _own_the_terminal():
-    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-
-
-def _be_ticketlab(words, terminal, environment, cwd, signals, prepare):
-    os.setsid()
-    descriptor = os.open(terminal, os.O_RDWR | os.O_NOCTTY)
-    for number, name, mode in (0, "stdin", "r"), (1, "stdout", "w"), (2, "stderr", "w"):
-        stream = open(os.dup2(descriptor, number), mode, encoding="utf-8", closefd=False)  # noqa: SIM115
-        setattr(sys, name, stream)
-        setattr(sys, f"__{name}__", stream)
-    if signals:
-        _own_the_terminal()
-    os.chdir(cwd)
-    os.environ.clear()
-    os.environ.update(environment)
-    sys.argv = words
-    exec(prepare, {})
-    pkgutil.resolve_name("ticketlab.tui.cli.main:main")()
-
-
-class _Forked:
-    """ticketlab in a process of its own, forked from one that has loaded torch already.
-
-    That saves three seconds. It offers as much of `Popen` as the tests use.
-    """
-
-    def __init__(self, *arguments):
-        context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(_SLOW_TO_LOAD)
-        self._process = context.Process(target=_be_ticketlab, args=arguments)
-        self._process.start()
-        self.pid, self.kill, self.wait = self._process.pid, self._process.kill, self._process.join
-
-    @property
-    def returncode(self):
-        return self._process.exitcode
-
-    def poll(self):
-        return self.returncode
-
-    def send_signal(self, number):
-        os.kill(self.pid, number)
 
 
 class Terminal:
@@ -93,8 +41,8 @@ class Terminal:
         environment |= {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"} | (env or {})
         words = [str(word) for word in command]
         if forked:
-            terminal, cwd = os.ttyname(self._slave), cwd or Path.cwd()
-            self.process = _Forked(words, terminal, environment, cwd, signals, prepare)
+            files = [os.ttyname(self._slave)] * 3
+            self.process = Forked(words, files, environment, cwd, signals, prepare)
             return
         self.process = subprocess.Popen(
             words,
@@ -104,7 +52,7 @@ class Terminal:
             env=environment,
             cwd=cwd,
             start_new_session=True,
-            preexec_fn=_own_the_terminal if signals else None,
+            preexec_fn=own_the_terminal if signals else None,
         )
 
     def __enter__(self):

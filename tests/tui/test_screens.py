@@ -14,7 +14,7 @@ HOSTILE = "[/b] [link=x \x1b[2J\x1b]0;title\x07 \x9b :smile: `k` {0} \u202e 宽�
 TOUR = [
     ("Train", ["1"], "Patience"),
     ("Dropout", ["2", "m"], "TRAIN mode"),
-    ("Compare", ["3", "g"], r"TF-IDF baseline \d"),
+    ("Compare", ["3", "g"], r"╌ [\w-]+ baseline \d"),
     ("Verdict", ["v"], "Verdict"),
     ("Decay", ["v", "down"], "Weight size"),
     ("Accuracies", ["v"], "Validation accuracy"),
@@ -26,6 +26,7 @@ TOUR = [
     ("Augment", ["5"], "Rule 1 of"),
     ("Swap", ["["], "Teams of the"),
     ("Guide", ["6"], "Task 1/"),
+    ("Code", ["7"], "Your own code"),
     ("Settings", ["s"], "Presets"),
     ("Help", ["escape", "question_mark"], "Help: "),
     ("Data", ["escape", "d"], "Vocabulary"),
@@ -82,7 +83,7 @@ async def test_a_diverging_run_says_so_on_every_screen_without_harm(folder, lr):
         await student.press(*"p+++lvvvvm2ea3gvvvv4vvvv5")
         await student.see("Rule 1 of")
         await student.press("3")
-        await student.see(r"TF-IDF baseline \d")
+        await student.see(r"╌ [\w-]+ baseline \d")
         assert "nan" not in student.screen
 
 
@@ -97,7 +98,7 @@ async def test_ascii_mode_draws_nothing_else(tmp_path):
 @pytest.mark.parametrize("seed", range(3))
 async def test_any_keys_at_any_window_size_are_harmless(folder, seed):
     chance = random.Random(seed)
-    keys = [*"123456123456pcbmavvvlrgwnuhxey[]+-", "enter", "escape", "up", "down", "left", "end"]
+    keys = [*"123456123456pcbmavvvlrgwnuhxeykz[]+-", "enter", "escape", "up", "down", "left", "end"]
     keys += ["space"] * 6 + ["escape"] * 4 + ["s", "t", "o", "d", "f", "pagedown", "Y", "T"]
     async with open_lab(folder, QUICK.changed({"epochs": 6})) as student:
         for _ in range(12):

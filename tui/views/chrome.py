@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -99,11 +98,6 @@ def notice_lines(sentence: Text, hint: str = "", problem: str = "") -> Renderabl
         return Group(*both) if both_fit else both[0]
 
     return Padding(Fitted(draw), (0, 1))
-
-
-def notice(lab: Any, sentence: str | Text, remind: bool = True) -> RenderableType:
-    own = with_keys(sentence) if isinstance(sentence, str) else sentence
-    return notice_lines(own, lab.hint, lab.error or lab.state.save_problem or "")
 
 
 def key_line(hints: Hints, always: Hints = (("?", "help"), ("q", "quit"))) -> Fitted:

@@ -31,7 +31,6 @@ STYLES = {
     "alarm": "bold reverse color(124) on color(231)",
 }
 RUN_STYLES = tuple(name for name in STYLES if name.startswith("run"))
-SERIES_STYLES = RUN_STYLES
 
 # Of 16 colours, cyan and yellow are lost on white, and each grey on one of the backgrounds.
 # What is not listed here has the terminal's own ink.

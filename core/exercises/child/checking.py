@@ -1,6 +1,7 @@
 """Running one check at a time on a student's file."""
 
 from collections.abc import Callable
+from functools import partial
 
 from ticketlab.core.exercises.catalogue import Result
 from ticketlab.core.exercises.child import stopping_checks, training_checks
@@ -33,7 +34,7 @@ class Checking:
     def __init__(self, progress: Progress, code: StudentCode) -> None:
         seed_everything(0)
         self._parts = Parts(code, Settings(), INPUTS, TEAMS)
-        self._new_trial = lambda: Trial(self._parts, lambda: progress(0))
+        self._new_trial = partial(Trial, self._parts, lambda: progress(0))
 
     def check(self, name: str) -> Result:
         """Raises `CodeError` if the student's code raises."""

@@ -19,7 +19,7 @@ from ticketlab.core.settings import Settings
 from ticketlab.core.training.fast.adamw import NEVER_IDLE, AdamW
 from ticketlab.core.training.fast.optimizer import FastAdamW
 from ticketlab.core.training.fast.rare import rare_columns
-from ticketlab.core.training.fast.threads import SpareCores
+from ticketlab.core.training.fast.threads import SpareCores, torch_threads
 from ticketlab.core.training.history import Ending
 from ticketlab.core.training.measuring import measure
 from ticketlab.core.training.model import new_network
@@ -31,6 +31,7 @@ def count_as_rare(monkeypatch, below):
     monkeypatch.setattr("ticketlab.core.training.fast.rare._RARE_BELOW", below)
 
 
+@torch_threads(1)  # on such small tensors, threads only wait for each other
 def assert_equals_dense(dataset, chosen, **options):
     run, teams = Run(dataset, chosen), len(dataset.teams)
     dense = dense_epochs(*dense_inputs(dataset), teams, chosen, RecipeDropout, **options)
@@ -243,7 +244,7 @@ def test_an_epoch_trained_ahead_does_not_count(dataset, store):
     stored = store.find()
     assert len(stored.history) == 1
     assert {f.name for f in stored.folder.iterdir()} == {
-        ".lock", "run.json", "vocabulary.json", "weights-1.safetensors",
+        ".lock", "epochs.jsonl", "run.json", "vocabulary.json", "weights-1.safetensors",
     }  # fmt: skip
 
 

@@ -2,12 +2,12 @@ import json
 import re
 import threading
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from support.pilot import open_lab
 from support.runs import QUICK, finish
+from support.solutions import solution, written
 from support.walk import GOAL, OLD_TASK, WRITTEN, do_the_task, write_guide
 from ticketlab.core.guide.file import BUILT_IN, read_guide
 from ticketlab.core.training import trainer
@@ -24,6 +24,7 @@ def only(*ids):
 
 
 async def open_the_guide(student):
+    await student.until(lambda: student.lab.guidance)
     await student.press("6")
     await student.see(r"Task \d+/\d+ ·")
 
@@ -44,7 +45,8 @@ def held_training(monkeypatch):
 
 async def test_the_whole_guide_by_keys_with_each_screen_whole(folder, monkeypatch):
     monkeypatch.setenv("LOGNAME", "ana")
-    easier = write_guide(BUILT_IN.read_text().replace("valid_loss < 0.3", "valid_loss < 2"))
+    easier = write_guide(BUILT_IN.read_text().replace("valid_loss < 0.3", "dropout > 0"))
+    written(solution())
     async with open_lab(folder, QUICK.changed({"epochs": 8}), guide=easier) as student:
         await open_the_guide(student)
         guidance = student.lab.guidance
@@ -54,8 +56,8 @@ async def test_the_whole_guide_by_keys_with_each_screen_whole(folder, monkeypatc
             if task.check == "code":
                 await student.press("enter")
                 await student.see("To pass: stops, restores")
-                student.lab.workbench.report = SimpleNamespace(passed={"stops", "restores"})
-                await student.press("6")
+                await student.press("enter")
+                await student.see(r"Task \d+/\d+: Done")
             else:
                 await do_the_task(student)
             await student.press("6")

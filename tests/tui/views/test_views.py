@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from support.runs import made_up_history
 from ticketlab import tui
-from ticketlab.core.guide.tasks import TABS, VIEWS
+from ticketlab.core.guide.file import TABS, VIEWS
 from ticketlab.tui import main_screen
-from ticketlab.tui.tabs.compare import tab as compare
+from ticketlab.tui.state import comparison_table as compare
 from ticketlab.tui.tabs.tickets import tab as tickets
 from ticketlab.tui.terminal.ascii import to_ascii
 from ticketlab.tui.views.curves import KINDS, run_chart

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from rich.console import Group, RenderableType
 from rich.text import Text
 from textual.binding import Binding
+from textual.events import Key
 from textual.widget import Widget
 from textual.widgets import TextArea
 
@@ -16,13 +17,21 @@ from ticketlab.tui.views.theme import make_console
 from ticketlab.tui.widgets.canvas import Canvas
 
 
+class _AnswerBox(TextArea):
+    async def _on_key(self, event: Key) -> None:
+        # Not a priority binding: on a slow link that would overtake the letters typed before it.
+        if event.key == "enter":
+            event.stop()
+            event.prevent_default()
+            await self.app.run_action("screen.submit")
+
+
 class Question(Dialog):
     """`accept` gets the text. If it raises a LabError, the dialog stays and shows it.
 
     `put_aside` gets what was typed so far when the dialog closes, so that `esc` loses nothing.
     """
 
-    BINDINGS = [Binding("enter", "submit", priority=True)]
     HINTS = [("enter", "that is my answer")]
     DEFAULT_CSS = """
     Question TextArea, Question TextArea:focus {
@@ -54,7 +63,7 @@ class Question(Dialog):
     ) -> None:
         super().__init__(lab)
         self._question, self._accept, self._put_aside = question, accept, put_aside
-        self._text, self._problem = TextArea(draft, highlight_cursor_line=False), ""
+        self._text, self._problem = _AnswerBox(draft, highlight_cursor_line=False), ""
         self._text.cursor_blink = False  # it would send kilobytes a second
         self._text.styles.height = rows
 
