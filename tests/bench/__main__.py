@@ -3,7 +3,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import commands, lab, ssh, training
+from bench import commands, comparing, growth, guide, lab, reading, ssh, training
 from bench.release import unpack
 from support.samples import REFERENCE, large_rows, write_rows
 
@@ -27,7 +27,14 @@ with tempfile.TemporaryDirectory() as folder:
         "tabs": lambda: [lab.tabs(*each) for each in ends.items()],
         "commands": lambda: [commands.subcommands(*each, scratch) for each in ends.items()],
         "route": lambda: commands.routing(usual, scratch),
-        "lesson": lambda: commands.lesson(usual),
+        "lesson": lambda: comparing.five_runs(usual, unpack(scratch).ticketlab),
+        "seeds": lambda: comparing.five_seeds("bundled", unpack(scratch).ticketlab),
+        "sweeps": comparing.sweeps,
+        "guide": guide.waits,
+        "mark": lambda: guide.marking(scratch),
+        "code": lambda: commands.own_code(ends, scratch),
+        "growth": lambda: growth.long_runs(scratch, unpack(scratch)),
+        "formats": lambda: reading.formats(scratch),
         "scale": lambda: commands.scale(scratch),
     }
     if not set(sys.argv[1:]) <= parts.keys():

@@ -4,14 +4,22 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
+from itertools import pairwise
 from statistics import median
 
+import psutil
+
+from bench.contestant import peak_megabytes
 from bench.training import race
 from support.runs import json_lines
 from support.samples import large_rows, write_rows
+from support.solutions import solution, written
 from support.terminal import TICKETLAB
 from ticketlab.core.reading.load import load_dataset
 from ticketlab.core.storage.store import Store
+
+_PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
 
 
 def timed(*command):
@@ -28,6 +36,8 @@ def timed(*command):
 
 def subcommands(name, place, scratch):
     data = ["--data", place]
+    rows = ((ticket.text, ticket.team) for ticket in load_dataset(place).valid)
+    labelled = write_rows(scratch / f"{name}-labelled.csv", rows)
     commands = {
         "--help": ["--help"],
         "data show": ["data", "show", place],
@@ -37,10 +47,14 @@ def subcommands(name, place, scratch):
         "runs export": ["runs", "export", "last", "--out", scratch],
         "route": ["route", "last", "where is my parcel"],
         "test": ["test", "last"],
+        "test --on": ["test", "last", "--on", labelled],
+        "runs threshold": ["runs", "threshold", "last", "--accuracy", 0.9],
+        "hand-in": ["hand-in", "--out", scratch / f"{name}.json"],
         "suspects": ["suspects", *data],
         "augment": ["augment", *data, "--kinds", "typos", "--out", scratch / f"{name}-copies.csv"],
         "compare, 3 epochs": ["compare", *data, "--epochs", 3],
         "compare again": ["compare", *data, "--epochs", 3],
+        "with --plot": ["compare", *data, "--epochs", 3, "--plot", scratch / f"{name}.png"],
     }
     times = (f"{what} {timed(TICKETLAB, *words)[0]:.2f}" for what, words in commands.items())
     print(f"{name}, in seconds: {', '.join(times)}")
@@ -62,16 +76,24 @@ def routing(place, scratch):
     )
 
 
-def lesson(place):
-    """The lesson's five runs of 40 epochs, with start-up and the baseline."""
-    began = time.perf_counter()
-    timed(TICKETLAB, "compare", "--data", place)
-    timed(TICKETLAB, "compare", "--data", place, "--dropout", 0, "--vary", "weight-decay=0.5,5")
-    ours, began = time.perf_counter() - began, time.perf_counter()
-    for dropout in 0, 0.5, 0, 0, 0:
-        race("plain", place, dropout=dropout, epochs=40)
-    plain = time.perf_counter() - began
-    print(f"five runs: {ours:.0f} s; plain PyTorch {plain:.0f} s, {plain / ours:.1f}× as long")
+def own_code(sets, scratch):
+    """A finished solution with the lesson's network, beside the same network in plain PyTorch."""
+    file = written(solution(), scratch)
+    print(f"code check: {timed(TICKETLAB, 'code', 'check', file)[0]:.1f} s")
+    for name, place in sets.items():
+        count = 2 if name == "large" else 7
+        command = [TICKETLAB, "train", "--data", place, "--code", file, "--epochs", count, "--json"]
+        process, moments, peaks = psutil.Popen(list(map(str, command)), **_PIPES), [], {}
+        for line in process.stdout:
+            moments += [time.perf_counter()] * ('"event": "epoch"' in line)
+            with suppress(OSError, TypeError, psutil.Error):  # it may just have ended
+                peaks |= {p.pid: peak_megabytes(p.pid) for p in (process, *process.children())}
+        seconds = median(after - before for before, after in pairwise(moments))
+        plain = race("plain", place, epochs=count)["seconds"]
+        print(
+            f"{name}: an epoch in {seconds:.2f} s, {plain / seconds:.2f}× as fast as plain "
+            f"PyTorch, and {sum(peaks.values()):.0f} MB in {len(peaks)} processes"
+        )
 
 
 def suspects(place, release):

@@ -2,10 +2,12 @@
 
 import resource
 import tempfile
+import time
 from statistics import median
 
 from bench.commands import timed
 from bench.contestant import peak_megabytes
+from bench.training import race
 from support.terminal import TICKETLAB, Terminal
 from ticketlab.core.comparing.sweeps import READY
 
@@ -35,7 +37,11 @@ def five_runs(place, released, rounds=3):
         f"five runs: {seconds:.1f} s and {processor:.1f} CPU s; {old_seconds / seconds:.2f}× as "
         f"fast as 0.1.1, in {processor / old_processor:.2f} of its CPU time"
     )
-    return seconds
+    began = time.perf_counter()
+    for dropout in 0, 0.5, 0, 0, 0:
+        race("plain", place, dropout=dropout, epochs=40)
+    plain = time.perf_counter() - began
+    print(f"plain PyTorch: {plain:.0f} s, {plain / seconds:.1f}× as long")
 
 
 def _on_compare(lab):

@@ -89,13 +89,14 @@ def tabs(name, place):
     moves = [
         ("Dropout", "2", "Hidden layer"),
         ("new pass", "m", "TRAIN mode"),
-        ("Compare", "3", "Repeat over"),
+        ("Compare", "3", "Add any settings"),
         ("Tickets", "4", "Validation tickets"),
         ("filter", "w", "wrong only"),
         ("confusion", "v", "Mistakes"),
         ("suspects", "vvv", "likeliest"),
         ("Augment", "5", "numbers"),
         ("Guide", "6", "Task 1/"),
+        ("Code", "7", "Your own code"),
         ("data", "d", "Vocabulary"),
     ]
     with Terminal(TICKETLAB, "--data", place) as lab:
