@@ -17,9 +17,10 @@ _M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def share_one_heap() -> None:
-    """For a program that owns its process, before it starts threads.
+    """For the lab, before it starts threads.
 
-    glibc gives each thread a heap, whose freed memory no other can use: 50 MB in the lab.
+    glibc gives each thread a heap, whose freed memory no other can use: 50 MB for each student.
+    With one heap, runs side by side are a tenth slower, so the subcommands do without it.
     """
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(_M_ARENA_MAX, 1)

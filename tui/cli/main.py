@@ -11,7 +11,6 @@ import sys
 import click
 
 from ticketlab.core.errors import LabError, as_lab_error
-from ticketlab.core.system.limits import share_one_heap
 from ticketlab.tui.cli.lab import lab
 from ticketlab.tui.cli.output import say
 from ticketlab.tui.terminal.ascii import to_ascii
@@ -21,7 +20,6 @@ def main() -> None:
     if sys.stdin is None or sys.stdout is None:
         sys.exit("ticketlab needs its stdin and stdout open. Redirect them to /dev/null instead.")
     _never_fail_on_a_glyph()
-    share_one_heap()
     if os.environ.get("NO_COLOR") == "":  # by no-color.org that is not set, but Textual obeys it
         del os.environ["NO_COLOR"]
     os.environ.setdefault("TEXTUAL_FPS", "240")  # a change waits for the next tick; idle has none

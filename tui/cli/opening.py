@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ticketlab.core.reading.places import files_of
+from ticketlab.core.system.limits import share_one_heap
 from ticketlab.tui.app import LabApp
 from ticketlab.tui.cli.classroom import checked_guide
 from ticketlab.tui.cli.options import current_store
@@ -15,5 +16,6 @@ def open_lab(request: Request, threads: int, ascii: bool | None, guide: Path | N
     if guide:
         checked_guide(guide)
     check_terminal()
+    share_one_heap()
     ascii = lacks_glyphs() if ascii is None else ascii
     launch(LabApp(request, Options(current_store(), threads, ascii, guide)))

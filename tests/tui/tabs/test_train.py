@@ -1,4 +1,5 @@
 import re
+from xml.etree import ElementTree
 
 import pytest
 from textual.timer import Timer
@@ -7,6 +8,7 @@ from support.pilot import open_lab
 from support.runs import QUICK, finish
 from support.samples import small_rows, write_rows
 from ticketlab.core.run import Run
+from ticketlab.core.settings import Settings
 from ticketlab.tui.state.lab import Request
 
 ANSWER = r"(?:billing|repairs|shipping) \d\.\d{3}"
@@ -166,3 +168,54 @@ async def test_play_and_frames_survive_textual_dropping_its_late_timers(folder, 
         await student.see("paused")
         await student.press("plus", "plus", "p")
         await student.see("Stopped at", timeout=20)
+
+
+async def test_the_chart_on_the_screen_is_saved_as_an_image(folder):
+    async with open_lab(folder) as student:
+        await student.see("paused")
+        await student.press("i")
+        await student.see("no chart to save")
+        await student.train_to_the_stop()
+        await student.press("v", "i")
+        await student.see("gap.png")
+        await student.type("mine.svg")
+        await student.see("Saved ")
+    assert {"Gap", "epoch"} <= set(ElementTree.parse("mine.svg").getroot().itertext())
+
+
+@pytest.mark.parametrize("place", ["bundled", "larkfield"])
+async def test_at_the_default_stop_the_rise_spans_two_rows_of_the_close_up(place, request):
+    place = request.getfixturevalue("reference") / place if place == "larkfield" else place
+    async with open_lab(place, Settings()) as student:
+        await student.train_to_the_stop()
+        rows = student.screen.split("\n")
+    left = rows[2].index("╭─ Patience 5/5")
+    close_up = [row[left:] for row in rows[3:8]]
+    [best] = [n for n, row in enumerate(close_up) if "●" in row]
+    after_it = [row[close_up[best].index("●") + 1 :] for row in close_up[:best]]
+    assert sum(bool(re.search("[⠁-⣿]", row)) for row in after_it) >= 2
+    assert sum("┤" in row[:left] for row in rows) >= 3
+
+
+async def test_the_asked_ticket_shows_its_team_and_the_scores_have_headings(folder):
+    async with open_lab(folder) as student:
+        await student.train_to_the_stop()
+        team = (await student.see(r"right team: (\w+)"))[1]
+        assert student.screen.count(f"{team} 0.") == 5 == student.screen.count("✓")
+        await student.press("2", "e")
+        await student.see("try 1 .* mean TRAIN mode accuracy .* EVAL mode accuracy .* the loss is")
+
+
+async def test_the_unsure_views_threshold_is_kept_for_route(folder, store):
+    async with open_lab(folder) as student:
+        await student.train_to_the_stop()
+        await student.press("4", "v", "v", "]", "k")
+        await student.see("ticketlab route uses that")
+    assert store.find().threshold() == 0.85
+
+
+async def test_label_noise_is_in_the_header_and_can_be_watched_being_memorised(folder):
+    async with open_lab(folder) as student:
+        await student.see("paused")
+        await student.press("4", "V", "V", "x")
+        await student.see(r"label noise 0.3 .* Learned by heart: \d+ of \d+ wrong labels")

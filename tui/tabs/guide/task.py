@@ -133,7 +133,7 @@ def _measured_twice(run: UnnamedRun | LabError | None) -> Text:
         return Text()
     first, second = number(run.valid_losses[-1]), number(run.measured_again)
     after = count(len(run.valid_losses), "epoch")
-    return Text(f"After {after}, they measured the validation loss twice: {first}, {second}.")
+    return Text(f"After {after} they measured the valid loss twice: {first}, {second}.")
 
 
 def puzzle_table(puzzle: Puzzle) -> RenderableType:

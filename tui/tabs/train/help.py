@@ -34,6 +34,7 @@ _THE_REST = (
 _KEYS = [
     ("space", "Train one more epoch"),
     ("v  l", "Next chart (loss, gap, accuracy, confidence); log scale"),
+    ("i", "Save the chart as a PNG, SVG or PDF image"),
     ("m  a  t", "Train or eval mode; ask again; type your own ticket"),
 ]
 _TERMS = ["best", "patience", "accuracy", "sure", "worst ticket", "router", "weights"]

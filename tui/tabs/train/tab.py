@@ -10,6 +10,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
 from ticketlab.core.analysis.coverage import Coverage
+from ticketlab.core.errors import LabError
 from ticketlab.core.training.history import Ending
 from ticketlab.tui.state.lab import Lab
 from ticketlab.tui.tabs.base import Tab
@@ -25,13 +26,14 @@ from ticketlab.tui.views.coverage import coverage_sentence
 from ticketlab.tui.views.curves import KINDS, chart_panel
 from ticketlab.tui.views.formatting import plain
 from ticketlab.tui.views.help import Help
+from ticketlab.tui.views.runs import settings_words
 from ticketlab.tui.views.sentences import ending_lines
 from ticketlab.tui.views.shapes import Stacked, lines, with_keys
 from ticketlab.tui.widgets.canvas import Canvas
 
 
 class TrainTab(Tab):
-    BINDINGS = [Binding("v", "next_chart"), Binding("l", "log_scale")]
+    BINDINGS = [Binding("v", "next_chart"), Binding("l", "log_scale"), Binding("i", "picture")]
     _kind = KINDS[0]
     _log = False
 
@@ -60,7 +62,15 @@ class TrainTab(Tab):
         if playback.epoch:
             asking = [("a", "ask again"), ("t", "type a ticket")]
             first += [("←→", "review"), ("m", "mode"), *asking[: self.lab.asked.train_mode]]
-            rest = [("v", "chart"), rest[0], ("b", "best"), *asking, ("l", "log"), *rest]
+            rest = [
+                ("v", "chart"),
+                rest[0],
+                ("b", "best"),
+                *asking,
+                ("l", "log"),
+                ("i", "image"),
+                *rest,
+            ]
         return list(dict.fromkeys([*first, *rest]))
 
     def explain(self) -> Help:
@@ -119,6 +129,18 @@ class TrainTab(Tab):
 
     def action_log_scale(self) -> None:
         self._log = not self._log
+
+    def action_picture(self) -> None:
+        # Here, so that the first frame need not wait for them.
+        from ticketlab.tui.dialogs.picture import PicturePrompt  # noqa: PLC0415
+        from ticketlab.tui.pictures import run_picture  # noqa: PLC0415
+
+        lab = self.lab
+        if not lab.playback.epoch:
+            raise LabError("There is no chart to save yet.")
+        title = " · ".join(settings_words(lab.settings, lab.request.trained_by))
+        picture = run_picture(lab.playback.shown, self._kind, self._log, title)
+        self.app.push_screen(PicturePrompt(lab, picture, self._kind.lower()))
 
 
 def _coverage(lab: Lab) -> Coverage:
