@@ -10,6 +10,7 @@ from ticketlab.core.system.limits import memory_limit
 _MEASURED_SECONDS = 0.5
 _SHORTEST_REST, _LONGEST_REST = 1.0, 16.0  # in seconds
 _CROWDED, _ROOMY = 0.6, 0.2  # cores that the runs ask for and do not get
+_SHARING_GIGABYTES = 0.4  # more runs than cores save a few seconds, which is worth no more memory
 
 
 class CoreBudget:
@@ -40,7 +41,7 @@ class Turns:
     """A queue of threads, one for each run. Those at its head compute, and the others sleep."""
 
     def __init__(self, most_cores: int) -> None:
-        self._budget = CoreBudget(most_cores)
+        self._most_cores, self._budget = most_cores, CoreBudget(most_cores)
         self._changed = threading.Condition()
         self._queue: dict[int, float] = {}  # thread -> the gigabytes that its run needs
         self._since = _clocks()
@@ -56,7 +57,10 @@ class Turns:
     @contextmanager
     def joined(self, gigabytes: float) -> Iterator[None]:
         def fits() -> bool:
-            return not self._queue or sum(self._queue.values()) + gigabytes <= memory_limit()
+            limit = memory_limit()
+            if len(self._queue) >= self._most_cores:
+                limit = min(limit, _SHARING_GIGABYTES)
+            return not self._queue or sum(self._queue.values()) + gigabytes <= limit
 
         with self._changed:
             self._changed.wait_for(fits)

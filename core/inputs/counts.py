@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +44,7 @@ class Counts:
     """
 
     offsets: Indices  # (rows + 1,)
-    columns: Indices  # (entries,)
+    columns: NDArray[np.integer[Any]]  # (entries,) of the narrowest type, to save memory
     values: Floats  # (entries,)
 
     def __len__(self) -> int:

@@ -15,7 +15,7 @@ from ticketlab.core.inputs.tokens import is_word
 UNKNOWN = 1  # the column of all words that are not in the vocabulary
 _PIECE_LENGTHS = 3, 4
 _LONGEST_WORD = 40  # letters. Anything longer is a code or a key, and gets no pieces.
-_MOST_CHARACTERS_FOR_PIECES = 20_000_000  # each makes about one input, which takes 12 bytes
+_MOST_CHARACTERS_FOR_PIECES = 20_000_000  # each makes about one input, and the baseline copies it
 
 # From a block of texts (offsets, token numbers) to its inputs: each one's text, and its column.
 Finder = Callable[[Indices, Indices], tuple[Indices, Indices]]

@@ -129,7 +129,7 @@ class Vocabulary:
         narrow = np.min_scalar_type(first_cells[-1] + len(self))  # 32 bits sort twice as fast as 64
         filled, times = np.unique(np.concatenate(cells).astype(narrow), return_counts=True)
         logs = np.log1p(np.arange(times.max(initial=0) + 1)).astype(np.float32)
-        columns = (filled % len(self)).astype(np.int64)
+        columns = (filled % len(self)).astype(np.min_scalar_type(len(self)))
         return Counts(filled.searchsorted(first_cells), columns, logs[times])
 
     def _weighted(self, counts: Counts) -> Counts:

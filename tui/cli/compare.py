@@ -15,7 +15,7 @@ from ticketlab.core.system.locations import typed_path
 from ticketlab.core.tickets import Source
 from ticketlab.core.variants import CONTROLS, MOST_RUNS, Variant, grid, parse_vary, with_controls
 from ticketlab.tui.cli.classroom import class_settings
-from ticketlab.tui.cli.executors import Executor, executor_options
+from ticketlab.tui.cli.executors import Executor, executor_options, fit_baselines
 from ticketlab.tui.cli.options import (
     current_store,
     json_option,
@@ -23,7 +23,7 @@ from ticketlab.tui.cli.options import (
     settings_options,
     source_options,
 )
-from ticketlab.tui.cli.output import emit, progress, read_tickets, say, show, terminal_width
+from ticketlab.tui.cli.output import emit, read_tickets, say, show, terminal_width
 from ticketlab.tui.pictures import (
     check_picture_path,
     comparison_picture,
@@ -72,12 +72,7 @@ def compare(
     for run in executor.train(comparison, runs, until_stop):
         if as_json:
             _emit_run(comparison, run, until_stop)
-    with progress("Fitting the baselines"):
-        try:
-            comparison.fit_baselines()
-        except LabError as error:
-            say(error)
-
+    fit_baselines(comparison)
     rows = make_rows([comparison.result(variant, seeds, until_stop) for variant in variants])
     swept = comparison.sweep_result(sweep) if sweep else None
     (_emit_summaries if as_json else _show)(comparison, rows, swept)

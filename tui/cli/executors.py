@@ -45,6 +45,15 @@ class Executor:
                 yield run
 
 
+def fit_baselines(comparison: Comparison) -> None:
+    """If they cannot be fitted, it says why, and the command goes on without them."""
+    with progress("Fitting the baselines"):
+        try:
+            comparison.fit_baselines()
+        except LabError as error:
+            say(error)
+
+
 def executor_options(command: Command) -> Command:
     """Passes `executor`."""
 

@@ -6,13 +6,12 @@ from functools import partial
 import click
 
 from ticketlab.core.comparison import Comparison
-from ticketlab.core.errors import LabError
 from ticketlab.core.tickets import Source
 from ticketlab.core.training.history import History
 from ticketlab.core.tuning import Tuning
 from ticketlab.core.variants import MOST_RUNS
 from ticketlab.tui.cli.classroom import class_settings
-from ticketlab.tui.cli.executors import Executor, executor_options
+from ticketlab.tui.cli.executors import Executor, executor_options, fit_baselines
 from ticketlab.tui.cli.options import current_store, json_option, saved_option, source_options
 from ticketlab.tui.cli.output import emit, progress, read_tickets, say, show
 from ticketlab.tui.views.formatting import plain
@@ -35,6 +34,7 @@ def tune(source: Source | None, runs: int | None, executor: Executor, as_json: b
     store = current_store()
     comparison = Comparison(read_tickets(source), store)
     tuning = Tuning(comparison, runs, class_settings())
+    fit_baselines(comparison)  # first, so that their memory and torch's never add up
     say(f"Trying up to {tuning.most_runs} runs.")
     if not as_json:
         show(TRIALS_HEADER)
@@ -45,12 +45,6 @@ def tune(source: Source | None, runs: int | None, executor: Executor, as_json: b
             show(trial_line(tuning, len(tuning.tried) - 1))
     with progress("Saving the winner") as update:
         saved = tuning.save_winner(store, executor.threads, partial(update, "Saving the winner"))
-        update("Fitting the baselines", 1)
-        try:
-            comparison.fit_baselines()
-        except LabError as error:
-            say(error)
-
     if as_json:
         for baseline in comparison.baselines:
             emit(event="baseline", **asdict(baseline))

@@ -9,12 +9,12 @@ from ticketlab.core.guide.file import SWEPT
 from ticketlab.core.guide.summary import RunSummary
 from ticketlab.core.guide.tasks import Task
 from ticketlab.tui.views.chart import Chart, Curve, Level, Mark
-from ticketlab.tui.views.curves import legend
+from ticketlab.tui.views.curves import THICK, THIN, legend
 from ticketlab.tui.views.formatting import plain, setting_words
 from ticketlab.tui.views.shapes import panel
 from ticketlab.tui.views.theme import RUN_STYLES
 
-_BOTH = [("╌", "train", "train"), ("─", "valid", "valid")]
+_BOTH = [(THIN, "train", "train"), (THICK, "valid", "valid")]
 
 
 def runs_panel(task: Task, runs: Sequence[RunSummary]) -> Panel:

@@ -9,7 +9,7 @@ from ticketlab.core.comparing.sweep_results import Fit, Point, SweepResult
 from ticketlab.core.comparing.sweeps import Sweep
 from ticketlab.core.settings import SETTINGS
 from ticketlab.tui.views.chart import Band, Chart, Curve, Mark
-from ticketlab.tui.views.curves import legend
+from ticketlab.tui.views.curves import THICK, THIN, legend
 from ticketlab.tui.views.formatting import NOTHING, number, percent
 from ticketlab.tui.views.shapes import Fitted, panel, table
 
@@ -65,7 +65,10 @@ def axis_name(sweep: Sweep) -> str:
 
 def sweep_chart(result: SweepResult, chosen: Point | None = None, log: bool = False) -> Chart:
     sweep, (train, valid), best = result.sweep, result.figures, result.best
-    curves = [Curve(result.curve(train), "train", dashed=True), Curve(result.curve(valid), "valid")]
+    curves = [
+        Curve(result.curve(train), "train", dashed=True),
+        Curve(result.curve(valid), "valid", strong=True),
+    ]
     edges = {name: (result.curve(name, min), result.curve(name, max)) for name in result.figures}
     bands = [Band(*edges[train], "train"), Band(*edges[valid], "valid")] if sweep.seeds > 1 else []
     marks = []
@@ -100,7 +103,7 @@ def _close_up(chart: Chart, result: SweepResult) -> Chart:
 
 
 def sweep_panel(result: SweepResult, chosen: Point | None = None, log: bool = False) -> Fitted:
-    entries = [("╌", "train", "train"), ("─", "valid", "valid"), ("●", "good", "best")]
+    entries = [(THIN, "train", "train"), (THICK, "valid", "valid"), ("●", "good", "best")]
     if result.sweep.seeds > 1:
         entries.append(("⢸⢸", "valid", f"{result.sweep.seeds} seeds"))
     if chosen and chosen is not result.best:

@@ -63,7 +63,7 @@ class FastAdamW:
     def plan(self, batches: Iterable[Counts]) -> None:
         """Call it before each epoch, with the inputs of the batches to come."""
         if self._rare:
-            self._rare.plan(self._layer.by_row(batch).columns for batch in batches)
+            self._rare.plan(self._layer.by_row(b).columns.astype(np.int64) for b in batches)
 
     def zero_grad(self) -> None:
         self._handover.gradient = None

@@ -23,7 +23,8 @@ _WORTH_IT_FROM = 2**21  # weights. Fewer stay in the processor's cache, where st
 
 def rare_columns(corpus: Corpus, settings: Settings) -> NDArray[np.bool_]:
     """Which columns to treat as rare. A router of the lesson's size has none."""
-    uses = np.bincount(corpus.train.counts.columns, minlength=len(corpus.vocabulary))
+    uses = np.zeros(len(corpus.vocabulary), np.int64)
+    np.add.at(uses, corpus.train.counts.columns, 1)  # `bincount` would copy them to 64 bits
     rare = uses * settings.batch_size / len(corpus.train) < _RARE_BELOW
     worth_it = int(rare.sum()) * settings.hidden >= _WORTH_IT_FROM
     return rare & (worth_it and settings.lr * settings.weight_decay <= MOST_DECAY_TO_SUM)

@@ -48,7 +48,7 @@ class SparseLinear(nn.Module):
 
     def weights_of(self, counts: Counts) -> Tensor:
         """(entries, outputs): the weights that each entry is multiplied with."""
-        return self.weight.detach()[self.by_row(counts).columns]
+        return self.weight.detach()[self.by_row(counts).columns.tolist()]
 
     def move_to_the_end(self, columns: NDArray[np.bool_]) -> None:
         """Keep these columns' weights in the last rows. The output stays the same."""
@@ -133,8 +133,8 @@ def put_rows(matrix: Tensor, rows: Indices, values: Tensor) -> None:
 
 def _times(counts: Counts, matrix: Tensor) -> Tensor:
     """counts @ matrix: for each row, a weighted sum of a few of the matrix's rows."""
-    columns, offsets = torch.from_numpy(counts.columns), torch.from_numpy(counts.offsets)
-    values = torch.from_numpy(counts.values)
+    columns = torch.from_numpy(counts.columns.astype(np.int64, copy=False))
+    offsets, values = torch.from_numpy(counts.offsets), torch.from_numpy(counts.values)
     # `nn.functional.embedding_bag` calls this, after checks that a small batch would feel.
     sums, *_ = torch.embedding_bag(
         matrix, columns, offsets, per_sample_weights=values, include_last_offset=True

@@ -50,3 +50,21 @@ def test_no_more_runs_compute_than_cores_and_memory_allow(gigabytes, together):
     with ThreadPoolExecutor(3) as executor:
         list(executor.map(run, "abc"))
     assert (len(counts), max(counts)) == (30, together)
+
+
+@pytest.mark.parametrize(("gigabytes", "second_joins"), [(0.1, True), (0.3, False)])
+def test_only_small_runs_are_held_in_memory_without_a_core(gigabytes, second_joins):
+    turns, joined = Turns(1), threading.Event()
+
+    def second():
+        with turns.joined(gigabytes):
+            joined.set()
+
+    thread = threading.Thread(target=second)
+    with turns.joined(gigabytes):
+        thread.start()
+        time.sleep(0.2)
+        turns.after_epoch()
+        assert joined.is_set() is second_joins
+    thread.join()
+    assert joined.is_set()

@@ -227,7 +227,7 @@ async def test_a_large_screen_shows_the_list_and_the_chart_and_a_small_one_on_a_
         await open_the_guide(student)
         assert is_whole(student, "Cure it", "Name that run: A", "How a task goes")
         await do_the_task(student)
-        await student.see("Loss ╌ train ─ valid")
+        await student.see("Loss ⠤ train ⠶ valid")
         await student.press("enter")
         await student.see("What you have found so far")
         await student.press("?")
