@@ -15,7 +15,7 @@ from ticketlab.core.comparing.sweep_results import Point, SweepResult
 from ticketlab.core.comparing.sweeps import Sweep
 from ticketlab.core.comparing.trainings import Trainings, Watch
 from ticketlab.core.storage.store import Store
-from ticketlab.core.system.limits import DEFAULT_THREADS
+from ticketlab.core.system.limits import DEFAULT_THREADS, give_back_free_memory
 from ticketlab.core.tickets import Dataset
 from ticketlab.core.training.history import History
 from ticketlab.core.variants import Goal, Variant
@@ -86,6 +86,7 @@ class Comparison:
 
             self.baselines = fit_baselines(self.dataset)
             self.cache.keep_baselines(self.baselines)
+            give_back_free_memory()
         return self.baselines
 
     def train(

@@ -15,7 +15,7 @@ from ticketlab.core.storage.origin import Origin, identity
 from ticketlab.core.storage.saver import Saver
 from ticketlab.core.storage.store import Store
 from ticketlab.core.storage.stored import StoredRun
-from ticketlab.core.system.limits import DEFAULT_THREADS
+from ticketlab.core.system.limits import DEFAULT_THREADS, give_back_free_memory
 from ticketlab.core.tickets import Copy, Dataset
 from ticketlab.core.training.answer_log import AnswerLog
 from ticketlab.core.training.history import History, Record
@@ -109,6 +109,11 @@ class Run:
     def model(self) -> Model:
         """The network as the last epoch left it, also one that was trained ahead."""
         return self._trainer.model
+
+    def release_trainer(self) -> None:
+        """After the last epoch. The kept router needs only a quarter of the memory."""
+        del self._trainer
+        give_back_free_memory()
 
     def expect_questions(self) -> None:
         """Get ready to answer at once. A student's router takes a second to start."""

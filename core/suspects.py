@@ -7,6 +7,7 @@ import numpy as np
 
 from ticketlab.core.errors import LabError
 from ticketlab.core.inputs.corpus import team_numbers
+from ticketlab.core.system.limits import give_back_free_memory
 from ticketlab.core.tickets import Dataset, Ticket
 
 FOLDS = 5
@@ -26,7 +27,9 @@ def find_suspects(dataset: Dataset) -> list[Suspect]:
     Each is judged by a linear model that was trained without it, and so cannot have learned its
     label by heart. A team with fewer tickets than there are folds is not judged.
     """
-    return _judge(dataset.train, dataset.teams)
+    suspects = _judge(dataset.train, dataset.teams)
+    give_back_free_memory()
+    return suspects
 
 
 @lru_cache(maxsize=2)  # by the tickets themselves, so any set that holds them finds it

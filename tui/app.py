@@ -58,7 +58,9 @@ class LabApp(App[LabError]):
         self.lab.close()
 
     def in_background(self, job: Callable[[], None]) -> None:
-        self.run_worker(job, thread=True, description="")
+        # A finished worker lives until the next full collection, and must not keep a router alive.
+        waiting = [job]
+        self.run_worker(lambda: waiting.pop()(), thread=True, description="")
 
     def on_screen_thread(self, callback: Callable[[], None]) -> None:
         self.post_message(Call(callback))

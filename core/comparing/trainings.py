@@ -11,6 +11,7 @@ from ticketlab.core.comparing.executors import OpenPool, Pool
 from ticketlab.core.comparing.turns import Turns
 from ticketlab.core.errors import LabError, as_lab_error
 from ticketlab.core.storage.origin import computed_by
+from ticketlab.core.system.limits import give_back_free_memory
 from ticketlab.core.tickets import Dataset
 from ticketlab.core.training.history import History
 from ticketlab.core.variants import Goal, Variant
@@ -82,6 +83,7 @@ class Trainings:
                             running[start(pool, run)] = run
                     for future in wait(running, _TICK_SECONDS, FIRST_COMPLETED).done:
                         self._collect(running.pop(future), future)
+                        give_back_free_memory()
                     pool.check()
                     missing = self._missing(wanted(), looked_up)
                     yield

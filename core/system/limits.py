@@ -26,6 +26,12 @@ def share_one_heap() -> None:
         mallopt(_M_ARENA_MAX, 1)
 
 
+def give_back_free_memory() -> None:
+    """Call it after a large job. glibc would keep what the job freed, and others need it."""
+    if malloc_trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        malloc_trim(0)
+
+
 def memory_needed(corpus: "Corpus", settings: Settings) -> float:
     """In gigabytes."""
     # The weights, AdamW's two averages, the kept copy, the next one, and two to write its file.

@@ -177,9 +177,8 @@ class ComparisonTable:
         """The training thread asks this a few times a second."""
         if comparison is not self.comparison:
             return []
-        return self._unsettled(() if self.cancelled else self._asked) or self._unsettled(
-            self._ahead
-        )
+        asked = [] if self.cancelled else self._unsettled(self._asked)
+        return asked or self._unsettled(self._ahead)[:1]  # nobody waits yet, so spare the memory
 
     def _update(self) -> None:
         """Work out what the view needs, and start on whatever is missing."""

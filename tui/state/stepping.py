@@ -14,6 +14,7 @@ from ticketlab.core.run import Run
 from ticketlab.core.state import State
 from ticketlab.core.storage.store import Store
 from ticketlab.core.storage.stored import StoredRun
+from ticketlab.core.system.limits import give_back_free_memory
 from ticketlab.core.training.history import History
 from ticketlab.core.variants import Variant
 from ticketlab.tui.state.orders import Orders, Report
@@ -60,8 +61,10 @@ class Stepping:
                     if not (self._replaying and state.history.can_go_on(carry_on=True)):
                         self._show(state)
                         self._wait(self._asked, _PAINT_SECONDS)
-                        if not state.history.can_go_on():  # at the stop, train nothing ahead
+                        if self._at_the_stop:  # train nothing ahead
+                            give_back_free_memory()
                             self._wait(self._asked)
+                run.release_trainer()
                 self._wait(lambda: False)  # the run stays open, so that nobody deletes it
         except _Abandoned:
             pass
@@ -91,6 +94,10 @@ class Stepping:
     @property
     def _replaying(self) -> bool:
         return len(self._history) < self._known_epochs
+
+    @property
+    def _at_the_stop(self) -> bool:
+        return self._history.can_go_on(carry_on=True) and not self._history.can_go_on()
 
     def _asked(self) -> bool:
         orders = self._orders

@@ -1,4 +1,6 @@
+import gc
 import threading
+import weakref
 
 import pytest
 
@@ -63,3 +65,16 @@ async def test_a_run_that_was_compared_shows_before_it_is_trained_again(
         may_train.set()
         await student.until(lambda: student.lab.state.kept)
     assert store.find().history == whole
+
+
+async def test_a_router_that_is_no_longer_the_best_is_freed_at_once(folder):
+    gc.disable()
+    try:
+        async with open_lab(folder) as student:
+            await student.press("space")
+            await student.see("weights of epoch 1")
+            first = weakref.ref(student.lab.state.kept)
+            await student.train_to_the_stop()
+            await student.until(lambda: first() is None, timeout=5, what="the first router freed")
+    finally:
+        gc.enable()
