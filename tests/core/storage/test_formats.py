@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 
 from support.runs import QUICK, finish, made_up_history
 from support.stored import command, contents, edit_json, lengths, train_for
+from ticketlab.core.analysis.scoring import score_on_test_set
 from ticketlab.core.errors import LabError
+from ticketlab.core.guide.hand_in import read_hand_in
 from ticketlab.core.guide.progress import Progress
 from ticketlab.core.routing import load_router
 from ticketlab.core.storage.origin import identity
@@ -49,6 +51,30 @@ def test_what_was_stored_in_format_1_opens_whole(dataset):
     progress = Progress(store, "tickets")
     progress.load()
     assert (progress.current, progress.answers["gap"].right) == ("gap", True)
+
+
+def test_what_was_stored_in_format_2_opens_whole(dataset, store):
+    shutil.copytree(FIXTURES / "format-2", store.root)
+    run, history = store.find("47a15360"), store.find("47a15360").history
+    assert (len(history), history.best_epoch, history.stop_epoch) == (6, 4, 6)
+    assert history.best.valid_loss == pytest.approx(0.899343, abs=1e-6)
+    assert (run.settings.inputs, run.settings.weighting) == ("words,pairs", "tfidf")
+    assert (len(run.copies()), run.has_tickets(dataset)) == (76, True)
+    assert identity(dataset, run.settings, run.copies()).startswith(run.id)
+    router = load_router(run.id)
+    [answer] = router.route("the courier lost my parcel")
+    assert (answer.team, answer.probability) == ("shipping", pytest.approx(0.42628, abs=1e-5))
+    assert (router.threshold, answer.unsure) == (0.7, True)
+    score = score_on_test_set(router, dataset, store)
+    assert (score.wrong, score.look) == (22, 2)
+
+    own = store.find("a9d5c3b8")
+    assert (own.code.name, own.history.best_epoch) == ("my_router.py", 2)
+    assert "nn.Linear(inputs, 4)" in own.code.source
+    progress = Progress(store, dataset.fingerprint)
+    progress.load()
+    assert (progress.current, progress.answers["gap"].runs[0].kept["epoch"]) == ("gap", 4)
+    assert read_hand_in(store.root / "hand-in.json").answers == progress.answers
 
 
 @pytest.mark.parametrize(("patience", "stop"), [(0, None), (1, 2), (2, 5), (3, None)])
