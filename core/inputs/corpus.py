@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -54,7 +53,6 @@ def examples_of(
     return Examples(counts, team_numbers(tickets, teams))
 
 
-@lru_cache(maxsize=2)  # a restart, or the next run of a comparison, counts nothing again
 def count_tickets(
     train: tuple[Ticket, ...],
     planted: tuple[int, ...],

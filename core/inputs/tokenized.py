@@ -10,7 +10,7 @@ from ticketlab.core.inputs.batching import in_batches
 from ticketlab.core.inputs.counts import Indices, gather, offsets_of, runs
 from ticketlab.core.inputs.tokens import chunks, tokens_of
 
-_TEXTS_AT_ONCE = 2048
+_TEXTS_AT_ONCE = 1024
 
 
 class Tokenized:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ticketlab.core.inputs.corpus import Corpus, count_tickets
 from ticketlab.core.preparing.choosing import choose
@@ -11,6 +12,9 @@ from ticketlab.core.storage.stored import StoredRun
 from ticketlab.core.system.limits import check_memory
 from ticketlab.core.tickets import Copy, Dataset
 from ticketlab.core.training.student_code import StudentCode
+
+# A restart, or the next run of a comparison, counts nothing again.
+_count_once = lru_cache(maxsize=2)(count_tickets)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +50,7 @@ def make_plan(
         progress("seeking suspects")
     chosen = choose(dataset, settings, copies)
     progress("counting words")
-    corpus = count_tickets(
+    corpus = _count_once(
         chosen.tickets,
         chosen.planted,
         chosen.copies,

@@ -3,7 +3,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import commands, comparing, growth, guide, lab, reading, ssh, training
+from bench import claims, commands, comparing, growth, guide, lab, reading, ssh, training
 from bench.release import unpack
 from support.samples import REFERENCE, large_rows, write_rows
 
@@ -31,6 +31,7 @@ with tempfile.TemporaryDirectory() as folder:
         "seeds": lambda: comparing.five_seeds("bundled", unpack(scratch).ticketlab),
         "sweeps": comparing.sweeps,
         "guide": guide.waits,
+        "claims": lambda: [claims.outcomes(place) for place in dict.fromkeys(["bundled", usual])],
         "mark": lambda: guide.marking(scratch),
         "code": lambda: commands.own_code(ends, scratch),
         "growth": lambda: growth.long_runs(scratch, unpack(scratch)),

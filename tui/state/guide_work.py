@@ -100,7 +100,7 @@ class GuideWork:
         self._ahead = tasks
         self._lab.comparison_table.train_ahead(
             [goal for task, settings in tasks for goal in goals_of(task, settings, MANY_SEEDS)],
-            baselines=any(task.check == "baseline" for task, _ in tasks),
+            baselines=any(task.check in CHECKS and CHECKS[task.check].presets for task, _ in tasks),
         )
         self._unnamed_wanted = [task for task, _ in tasks if task.check == "name_the_run"]
         self._train_next_unnamed()
