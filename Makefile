@@ -7,8 +7,9 @@ BIN := .venv/bin
 run: .venv/installed
 	@$(BIN)/ticketlab $(ARGS)
 
+# The tests fill every core, so torch's idle threads should sleep, and not spin.
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	OMP_WAIT_POLICY=passive $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -28,8 +28,7 @@ def assert_figures(ours, published, epoch, tolerance):
         assert ours[name] == pytest.approx(figure, abs=allowed), (epoch, name)
 
 
-@pytest.mark.parametrize("name", RUNS)
-def test_train_gives_every_published_figure(reference, expected, name):
+def assert_train_gives_every_published_figure(reference, expected, name):
     assert list(expected["runs"]) == RUNS
     run = expected["runs"][name]
     flags = [word for flag, value in run["settings"].items() for word in (f"--{flag}", value)]
@@ -45,6 +44,11 @@ def test_train_gives_every_published_figure(reference, expected, name):
         assert [epoch["waited"] for epoch in epochs].index(5) + 1 == stop
     if name == "no control":
         assert [epochs[n - 1]["memorised"] for n in (1, 2, 4, 7, 9)] == [0, 10, 50, 68, 70]
+
+
+@pytest.mark.parametrize("name", RUNS[3:])
+def test_train_gives_every_published_figure_of_the_stronger_decays(reference, expected, name):
+    assert_train_gives_every_published_figure(reference, expected, name)
 
 
 @pytest.mark.parametrize("epochs", [40, 9])
@@ -68,7 +72,9 @@ async def test_eleven_presses_stop_the_run_whatever_is_done_with_m(reference):
         assert "That saved 29 epochs" in student.screen
 
 
-def test_compare_gives_the_published_table_and_baseline(reference, expected):
+def test_train_and_compare_give_the_published_figures_of_the_three_controls(reference, expected):
+    for name in RUNS[:3]:  # `compare` then finds these runs stored
+        assert_train_gives_every_published_figure(reference, expected, name)
     lines = json_lines("compare", "--data", reference / "larkfield")
     runs = [line for line in lines if line["event"] == "run"]
     for ours, name in zip(runs, RUNS[:3], strict=True):

@@ -22,27 +22,18 @@ def race(way, place, hidden=512, dropout=0.5, epochs=7, at_once=1, release=None)
 
 
 def epochs(sets):
-    print("| Tickets | Hidden | Dropout | Epoch | Memory | × plain | × fused | Plain's memory |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|")
+    print("| Tickets | Epoch | Memory | × plain | × fused | Plain's memory |")
+    print("|---|--:|--:|--:|--:|--:|")
     for name, place in sets.items():
-        for hidden, dropout in (512, 0.5), (512, 0), (64, 0.5), (2048, 0.5):
-            # A shared machine's speed drifts, so the default router races several times.
-            rounds = 1 if (hidden, dropout) != (512, 0.5) else 3 if name == "large" else 5
-            ours, dense = (5, 1) if name == "large" else (11, 3)
-            ways = {"ticketlab": ours, "plain": dense, "fused": dense}
-            races = [
-                [race(way, place, hidden, dropout, count) for way, count in ways.items()]
-                for _ in range(rounds)
-            ]
-            seconds = median(each[0]["seconds"] for each in races)
-            plain, fused = (
-                median(r[n]["seconds"] / r[0]["seconds"] for r in races) for n in (1, 2)
-            )
-            print(
-                f"| {name} | {hidden} | {dropout} | {seconds * 1000:,.0f} ms "
-                f"| {races[0][0]['megabytes']:,.0f} MB | {plain:.1f} | {fused:.1f} "
-                f"| {races[0][1]['megabytes']:,.0f} MB |"
-            )
+        rounds, ours, dense = (1, 5, 1) if name == "large" else (3, 11, 3)
+        ways = {"ticketlab": ours, "plain": dense, "fused": dense}
+        races = [[race(way, place, epochs=n) for way, n in ways.items()] for _ in range(rounds)]
+        seconds = median(each[0]["seconds"] for each in races)
+        plain, fused = (median(r[n]["seconds"] / r[0]["seconds"] for r in races) for n in (1, 2))
+        print(
+            f"| {name} | {seconds * 1000:,.0f} ms | {races[0][0]['megabytes']:,.0f} MB "
+            f"| {plain:.1f} | {fused:.1f} | {races[0][1]['megabytes']:,.0f} MB |"
+        )
 
 
 def against_the_release(sets, release):

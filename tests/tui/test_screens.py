@@ -14,7 +14,7 @@ HOSTILE = "[/b] [link=x \x1b[2J\x1b]0;title\x07 \x9b :smile: `k` {0} \u202e 宽�
 TOUR = [
     ("Train", ["1"], "Patience"),
     ("Dropout", ["2", "m"], "TRAIN mode"),
-    ("Compare", ["3", "g"], r"╌ [\w-]+ baseline \d"),
+    ("Compare", ["3", "g"], r"[╌-] [\w-]+ baseline \d\.\d{4}"),
     ("Verdict", ["v"], "Verdict"),
     ("Decay", ["v", "down"], "Weight size"),
     ("Accuracies", ["v"], "Validation accuracy"),
@@ -47,6 +47,8 @@ async def test_each_screen_looks_as_it_should(folder, snapshot, size):
     (folder / "split_manifest.json").write_text('{"noisy_train_ids": [1, 2, 3]}')
     async with open_lab(folder, size=size) as student:
         await student.see("paused")
+        await student.see("team from")
+        await student.settle()
         assert student.screen == snapshot(name="Start")
         await student.train_to_the_stop()
         async for name, screen in tour(student):
@@ -83,7 +85,7 @@ async def test_a_diverging_run_says_so_on_every_screen_without_harm(folder, lr):
         await student.press(*"p+++lvvvvm2ea3gvvvv4vvvv5")
         await student.see("Rule 1 of")
         await student.press("3")
-        await student.see(r"╌ [\w-]+ baseline \d")
+        await student.see(r"[╌-] [\w-]+ baseline \d\.\d{4}")
         assert "nan" not in student.screen
 
 

@@ -97,13 +97,13 @@ class TrainTab(Tab):
         self._draw_notice()
 
     def _draw_notice(self) -> None:
-        """At the start and at the stop it grows, so that nothing hides the way on."""
+        """At the start, at the stop and for a hint it grows, so that nothing hides the way on."""
         lab, playback, shown = self.lab, self.lab.playback, self.lab.playback.shown
         remark = Text(plain(lab.state.remarks[0]) if lab.state.remarks else "")
         at_the_stop = shown.ending in (Ending.PATIENCE, Ending.DIVERGED)
         sentence = with_keys(meaning(playback.history, playback.epoch, lab.teams))
         height, view = 2, notice(lab, remark or sentence)
-        if at_the_stop or not playback.epoch:
+        if at_the_stop or lab.hint or not playback.epoch:
             first = self._banner() if at_the_stop else Padding(sentence, (0, 1))
             caution = remark or Text(coverage_sentence(_coverage(lab)) * at_the_stop)
             length = len(problem(lab) or lab.hint or caution)
