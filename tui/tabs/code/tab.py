@@ -47,11 +47,6 @@ _HELP = Help(
 
 
 class CodeTab(Tab):
-    DEFAULT_CSS = """
-    CodeTab #upper { height: 9; max-height: 50%; }
-    CodeTab #exercises { max-width: 37; }
-    CodeTab #notice { min-height: 3; }
-    """
     BINDINGS = [
         *cursor_keys(),
         Binding("enter,e", "edit"),

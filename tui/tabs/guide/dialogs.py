@@ -33,23 +33,6 @@ class Question(Dialog):
     """
 
     HINTS = [("enter", "that is my answer")]
-    DEFAULT_CSS = """
-    Question TextArea, Question TextArea:focus {
-        margin-top: 1;
-        padding: 0 1;
-        border: none;
-        border-left: solid ansi_default;
-        scrollbar-size: 0 0;
-        background: ansi_default;
-        color: ansi_default;
-    }
-    Question TextArea .text-area--cursor, Question TextArea .text-area--selection {
-        color: ansi_default;
-        background: ansi_default;
-        text-style: reverse;
-    }
-    Question #problem { height: 1; }
-    """
     heading = "Your answer"
 
     def __init__(

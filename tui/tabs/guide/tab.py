@@ -64,14 +64,6 @@ class GuideTab(Tab):
         Binding("h", "hide_reminder"),
         Binding("T", "test"),
     ]
-    SCOPED_CSS = False  # -large is the screen's class
-    DEFAULT_CSS = """
-    GuideTab #list { display: none; }
-    GuideTab.-listing #list, .-large GuideTab #list { display: block; }
-    GuideTab.-listing #page { display: none; }
-    .-large GuideTab #list { width: 41; }
-    .-large GuideTab.-listing #page { display: block; }
-    """
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
