@@ -110,6 +110,11 @@ class Run:
         """The network as the last epoch left it, also one that was trained ahead."""
         return self._trainer.model
 
+    @property
+    def ahead(self) -> State | None:
+        """What the next step will give, once it is trained."""
+        return self._ahead
+
     def release_trainer(self) -> None:
         """After the last epoch. The kept router needs only a quarter of the memory."""
         del self._trainer

@@ -12,7 +12,7 @@ from ticketlab.tui.state.lab import Lab
 from ticketlab.tui.tabs import frame
 from ticketlab.tui.tabs.base import Tab
 from ticketlab.tui.tabs.train.tab import TrainTab
-from ticketlab.tui.views.chrome import key_line, needed_first, top_lines
+from ticketlab.tui.views.chrome import Hints, key_line, needed_first, top_lines
 from ticketlab.tui.widgets.canvas import Canvas
 
 # Tabs and dialogs are named, not imported: each loads when it is first opened.
@@ -71,6 +71,7 @@ class MainScreen(Screen[None]):
         self.lab = lab
         self._tabs: dict[str, Tab] = {"Train": TrainTab(lab)}
         self._active = "Train"
+        self._hints: Hints | None = None
 
     @property
     def tab(self) -> Tab:
@@ -104,7 +105,9 @@ class MainScreen(Screen[None]):
             hints = needed_first(hints, _HINTS_EVERYWHERE, task)
             task_lines.styles.height = 1 if task.cell_len <= self.app.size.width - 2 else 2
             task_lines.show(Padding(task, (0, 1)))
-        self.query_one("#keys", Canvas).show(key_line(hints))
+        if hints != self._hints:
+            self._hints = hints
+            self.query_one("#keys", Canvas).show(key_line(hints))
 
     def _fit(self, width: int, height: int) -> None:
         self.set_class(width >= 110 and height >= 36, "-large")

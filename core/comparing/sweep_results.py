@@ -50,6 +50,13 @@ class Point:
             history.can_go_on(carry_on=not result.until_stop) for history in result.histories
         )
 
+    def so_far(self, name: str) -> float:
+        """While its first run is still training; else NaN."""
+        history = self.result.histories[0]
+        record = history.last if self.at_last else history.best
+        is_training = self.is_pending and not self.is_drawn
+        return getattr(record, name) if record and is_training else math.nan
+
     @property
     def is_drawn(self) -> bool:
         return math.isfinite(self.figure("gap"))

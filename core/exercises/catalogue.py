@@ -2,7 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
-from importlib.resources import files
+from pathlib import Path
 
 from ticketlab.core.training.student_code import StudentCode
 
@@ -86,7 +86,7 @@ def starter() -> str:
 
 
 def _text_of(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 EXERCISES = tuple(

@@ -4,9 +4,10 @@ import copy
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from ticketlab.core.inputs.counts import Counts, Floats
 from ticketlab.core.settings import Settings
@@ -17,6 +18,7 @@ from ticketlab.core.training.loop import predict
 from ticketlab.core.training.network import Network
 from ticketlab.core.training.protocol import Pass
 
+Layer = TypeVar("Layer", bound=nn.Module)
 _GLOBAL_STREAM = threading.Lock()
 
 
@@ -94,6 +96,12 @@ class NetworkModel:
 
     def _sharing_weights(self) -> "NetworkModel":
         """New layers around the same weights and streams: their hooks and mode are their own."""
-        streams = [getattr(layer, "stream", None) for layer in self.network.modules()]
-        shared = {id(each): each for each in [*self.network.parameters(), *streams]}
-        return NetworkModel(copy.deepcopy(self.network, shared), self.train_mode)
+        return NetworkModel(_twin(self.network), self.train_mode)
+
+
+def _twin(module: Layer) -> Layer:
+    """`copy.deepcopy` would take a millisecond, and a step in the lab needs seven of these."""
+    twin = copy.copy(module)
+    twin._modules = {n: m if m is None else _twin(m) for n, m in module._modules.items()}
+    twin._forward_hooks = module._forward_hooks.copy()
+    return twin

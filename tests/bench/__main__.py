@@ -18,7 +18,7 @@ with tempfile.TemporaryDirectory() as folder:
     parts = {
         "epochs": lambda: training.epochs(sets),
         "release": lambda: training.against_the_release(ends, unpack(scratch)),
-        "tune": lambda: commands.tuning(sets),
+        "tune": lambda: commands.tuning({n: sets[n] for n in sets if n != "large"}),
         "suspects": lambda: commands.suspects(sets["large"], unpack(scratch)),
         "crowd": lambda: training.crowd(usual),
         "start": lambda: (lab.start_up(), unpack(scratch).bench("start")),

@@ -29,7 +29,7 @@ def _five_runs(ticketlab, place):
         return seconds + more, _processor_seconds() - before
 
 
-def five_runs(place, released, rounds=3):
+def five_runs(place, released, rounds=2):
     """The lesson's five runs of 40 epochs, with start-up and the baselines."""
     races = [(*_five_runs(TICKETLAB, place), *_five_runs(released, place)) for _ in range(rounds)]
     seconds, processor, old_seconds, old_processor = map(median, zip(*races, strict=True))
@@ -69,8 +69,8 @@ def five_seeds(place, released):
     print(f"five seeds: {seconds:.1f} s, {old_seconds / seconds:.1f}× as fast as 0.1.1")
 
 
-def sweeps(place="bundled", settings=tuple(READY)):
-    """Each ready sweep in the lab, with one seed."""
+def sweeps(place="bundled", settings=tuple(READY)[:6]):
+    """The sweeps of the causes and the cures, in the lab, with one seed."""
     for setting in settings:
         with (
             tempfile.TemporaryDirectory() as saved,
@@ -82,10 +82,12 @@ def sweeps(place="bundled", settings=tuple(READY)):
             lab.type("\x1b[B" * list(READY).index(setting) + "\r")
             lab.expect("use it")
             began = lab.type("\r")
+            lab.expect(r"(?s)● best.*┤.*[+●]", timeout=900)
+            begun = lab.heard_at - began
             lab.expect(r"(?s)● best.*●", timeout=900)
             first = lab.heard_at - began
             lab.expect("n trains five", timeout=900)
             print(
-                f"{setting}: first point {first:.1f} s, all {lab.heard_at - began:.1f} s, "
-                f"{peak_megabytes(lab.process.pid):.0f} MB"
+                f"{setting}: first point {begun:.1f} s, finished {first:.1f} s, "
+                f"all {lab.heard_at - began:.1f} s, {peak_megabytes(lab.process.pid):.0f} MB"
             )

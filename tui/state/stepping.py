@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from weakref import WeakKeyDictionary
 
 from ticketlab.core.comparing.cache import ResultCache
 from ticketlab.core.errors import LabError, as_lab_error
@@ -15,6 +17,7 @@ from ticketlab.core.state import State
 from ticketlab.core.storage.store import Store
 from ticketlab.core.storage.stored import StoredRun
 from ticketlab.core.system.limits import give_back_free_memory
+from ticketlab.core.tickets import Ticket
 from ticketlab.core.training.history import History
 from ticketlab.core.variants import Variant
 from ticketlab.tui.state.orders import Orders, Report
@@ -32,6 +35,7 @@ class Stepping:
         self._plan, self._orders, self._post = plan, orders, post
         self._report, self._posted_at = Report(plan), 0.0
         self._history = History(plan.settings)
+        self._doubtful: WeakKeyDictionary[TrainedRouter, Ticket] = WeakKeyDictionary()
         self._known_epochs = len(plan.resumed.history) if plan.resumed else 0
 
     def run(
@@ -55,7 +59,8 @@ class Stepping:
                     self._preview(self._plan.resumed)
                 elif not self._replaying:
                     self._show(run.state)
-                steps = run.epochs(self._after_batch, carry_on=True, before_step=self._wait_for_key)
+                wait_for_key = partial(self._wait_for_key, run)
+                steps = run.epochs(self._after_batch, carry_on=True, before_step=wait_for_key)
                 for state in steps:
                     self._history = state.history
                     if not (self._replaying and state.history.can_go_on(carry_on=True)):
@@ -103,8 +108,9 @@ class Stepping:
         orders = self._orders
         return orders.wanted > len(self._history) and self._history.can_go_on(orders.carry_on)
 
-    def _wait_for_key(self) -> None:
-        if not self._replaying:
+    def _wait_for_key(self, run: Run) -> None:
+        if run.ahead and not self._replaying:
+            self._doubtful_ticket(run.ahead)  # now, so that the step need not wait for it
             self._wait(self._asked)
 
     def _wait(self, until: Callable[[], bool], seconds: float | None = None) -> None:
@@ -135,10 +141,13 @@ class Stepping:
                 self._show(State(stored.history, kept, run_id=stored.id), doing="catching up")
 
     def _show(self, state: State, doing: str = "") -> None:
-        plan, before, doubtful = self._plan, self._report.state, self._report.doubtful
-        if state.kept and state.kept is not (before and before.kept):
-            doubtful = plan.dataset.valid[least_sure(state.kept, plan.corpus.valid)]
-        self._tell(Report(plan, state, doubtful, doing))
+        self._tell(Report(self._plan, state, self._doubtful_ticket(state), doing))
+
+    def _doubtful_ticket(self, state: State) -> Ticket | None:
+        if state.kept and state.kept not in self._doubtful:
+            row = least_sure(state.kept, self._plan.corpus.valid)
+            self._doubtful[state.kept] = self._plan.dataset.valid[row]
+        return self._doubtful[state.kept] if state.kept else None
 
     def _tell(self, report: Report) -> None:
         self._report, self._posted_at = report, time.monotonic()

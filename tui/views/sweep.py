@@ -1,5 +1,6 @@
 """A sweep as a chart and a table."""
 
+import math
 from dataclasses import replace
 
 from rich.panel import Panel
@@ -75,11 +76,14 @@ def sweep_chart(result: SweepResult, chosen: Point | None = None, log: bool = Fa
     for x, point, value in zip(sweep.xs, result.points, curves[1].values, strict=True):
         symbol = "●" if point is best else "■" if point is chosen else "○"
         marks.append(Mark(x, value, symbol, "good" if point is best else "valid"))
+    so_far = [point.so_far(valid) for point in result.points]
+    growing = [Mark(x, v, "+", "valid") for x, v in zip(sweep.xs, so_far, strict=True)]
+    growing = [mark for mark in growing if math.isfinite(mark.value)]
     return Chart(
         curves,
-        marks=sorted(marks, key=lambda mark: "○■●".index(mark.symbol)),
+        marks=[*growing, *sorted(marks, key=lambda mark: "○■●".index(mark.symbol))],
         bands=bands,
-        scale=[value for pair in edges.values() for edge in pair for value in edge],
+        scale=[*so_far, *(value for pair in edges.values() for edge in pair for value in edge)],
         log=log and not result.by_accuracy,
         percent=result.by_accuracy,
         xs=sweep.xs,
@@ -106,6 +110,8 @@ def sweep_panel(result: SweepResult, chosen: Point | None = None, log: bool = Fa
     entries = [(THIN, "train", "train"), (THICK, "valid", "valid"), ("●", "good", "best")]
     if result.sweep.seeds > 1:
         entries.append(("⢸⢸", "valid", f"{result.sweep.seeds} seeds"))
+    if any(math.isfinite(point.so_far("valid_loss")) for point in result.points):
+        entries.append(("+", "valid", "so far"))
     if chosen and chosen is not result.best:
         entries.append(("■", "valid", "chosen"))
     chart = _close_up(sweep_chart(result, chosen, log), result)

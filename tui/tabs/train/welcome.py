@@ -16,7 +16,8 @@ _INTRO = Text.assemble(
     ". Watch its loss (how wrong it is) on new tickets: it falls, and then it turns upwards.",
 )
 # Not a chart: it shows no run, and the first frame must not wait for plotext.
-_SKETCH = Text.from_markup("""\
+_SKETCH = Text.from_markup(
+    """\
 [faint][muted]loss[/] │[/][valid] ⢸⡄                [muted]a sketch[/]                 ⣠⡴[/]
 [faint]     │[/][valid]  ⠻⡆                                   ⣠⣤⠶⠛⠁   on new tickets[/]
 [faint]     │[/][train] ⠸⡀[/][valid]⠛⢦                            ⣀⣤⠶⠞⠛⠁[/]
@@ -26,7 +27,9 @@ _SKETCH = Text.from_markup("""\
 [faint]     │[/][train]       ⠑ ⡀[/]   [good]best[/]
 [faint]     │[/][train]         ⠈⠉⠐⠢⠄⠤⢄⢀⣀⡀⣀⣀⢀⣀⡀⣀⣀⢀⣀⡀⣀⣀⢀⣀⡀⣀⣀⢀⣀⡀⣀⣀⢀⣀⡀  on its own tickets[/]
 [faint]     └──────────────────────────────────────────────[/] [muted]time in training[/]\
-""")
+""",
+    emoji=False,
+)
 
 
 def welcome_panel(patience: int) -> Panel:
