@@ -74,7 +74,9 @@ class Sweep:
 
     @property
     def goals(self) -> list[Goal]:
-        return goals_by_seed(self.variants, self.seeds, self.until_stop)
+        """The largest values take longest, so they start early, beside the quick first one."""
+        first, *others = self.variants
+        return goals_by_seed([first, *reversed(others)], self.seeds, self.until_stop)
 
     @property
     def xs(self) -> list[float]:

@@ -141,3 +141,13 @@ def test_typed_values_rise_along_the_axis_and_never_stopping_comes_last(values):
 def test_bad_values_are_refused(setting, text):
     with pytest.raises(LabError):
         Sweep.typed(BASE, setting, text)
+
+
+def test_a_run_that_is_still_training_has_a_figure_so_far_but_is_not_judged():
+    training, stopped = (made_up_history([0.5, 0.3, 0.4], patience=n) for n in (5, 1))
+    unfinished, finished = (
+        Point(1, VariantResult(Variant(h.settings), (h,), until_stop=True), at_last=False)
+        for h in (training, stopped)
+    )
+    assert (unfinished.so_far("valid_loss"), unfinished.is_drawn) == (0.3, False)
+    assert (math.isnan(finished.so_far("valid_loss")), finished.is_drawn) == (True, True)
