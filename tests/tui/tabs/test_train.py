@@ -219,3 +219,11 @@ async def test_label_noise_is_in_the_header_and_can_be_watched_being_memorised(f
         await student.see("paused")
         await student.press("4", "V", "V", "x")
         await student.see(r"label noise 0.3 .* Learned by heart: \d+ of \d+ wrong labels")
+
+
+async def test_a_hint_hides_neither_the_stop_nor_its_caution(tmp_path):
+    async with open_lab(write_rows(tmp_path / "few.csv", small_rows(60))) as student:
+        await student.train_to_the_stop()
+        student.lab.hint = "A hint."
+        student.lab.redraw()
+        await student.see("Stopped at .* too few to judge by. A hint.")

@@ -106,11 +106,17 @@ class TrainTab(Tab):
         if at_the_stop or lab.hint or not playback.epoch:
             first = self._banner() if at_the_stop else Padding(sentence, (0, 1))
             caution = remark or Text(coverage_sentence(_coverage(lab)) * at_the_stop)
-            length = len(problem(lab) or lab.hint or caution)
-            height += min(2, math.ceil(length / max(1, self.app.size.width - 2)))
-            view = Stacked(first, notice(lab, caution), top_height=2)
+            note = problem(lab) or lab.hint
+            view = Stacked(first, Padding(caution, (0, 1)), top_height=2)
+            height += self._rows_for(caution)
+            if note:
+                view = Stacked(view, notice(lab, ""), top_height=height)
+                height += self._rows_for(note)
         self.query_one("#notice").styles.height = height
         self.show("notice", lambda: view)
+
+    def _rows_for(self, text: str | Text) -> int:
+        return min(2, math.ceil(len(text) / max(1, self.app.size.width - 2)))
 
     def _banner(self) -> RenderableType:
         playback = self.lab.playback
